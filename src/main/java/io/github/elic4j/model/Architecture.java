@@ -1,0 +1,91 @@
+package io.github.elic4j.model;
+
+import io.github.elic4j.model.Layer.Conv;
+import io.github.elic4j.model.Layer.Sequence;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layers of an ELIC network, without weights.
+ *
+ * @param analysis g_a, picture to y
+ * @param synthesis g_s, ŷ to picture
+ * @param hyperAnalysis h_a, y to z
+ * @param hyperSynthesis h_s, ẑ to the features that every group reads
+ */
+public record Architecture(
+        Sequence analysis, Sequence synthesis, Sequence hyperAnalysis, Sequence hyperSynthesis, List<Group> groups) {
+    /** Pixels along the side of one latent of y. */
+    public static final int LATENT_SIZE = 16;
+
+    /** Latents of y along the side of one latent of z. */
+    public static final int HYPER_SIZE = 4;
+
+    /**
+     * Channels {@code [start, start + size)} of y, which are coded together.
+     *
+     * @param channelContext reads all earlier groups; the first group has none
+     * @param aggregation maps [spatial context, channel context, hyper features] to [σ, μ]
+     */
+    public record Group(
+            int start, int size, @Nullable Sequence channelContext, Conv spatialContext, Sequence aggregation) {}
+
+    public Architecture {
+        groups = List.copyOf(groups);
+    }
+
+    /** M in the paper. */
+    public int latentChannels() {
+        return synthesis.convs().get(0).in();
+    }
+
+    /** N in the paper. */
+    public int hyperChannels() {
+        return hyperSynthesis.convs().get(0).in();
+    }
+
+    public List<Conv> convs() {
+        List<Layer> all = new ArrayList<>(List.of(analysis, synthesis, hyperAnalysis, hyperSynthesis));
+        for (Group group : groups) {
+            if (group.channelContext() != null) {
+                all.add(group.channelContext());
+            }
+            all.add(group.spatialContext());
+            all.add(group.aggregation());
+        }
+        return new Sequence(all).convs();
+    }
+
+    /** The name and shape of each parameter that a model must have. */
+    public Map<String, int[]> parameterShapes() {
+        Map<String, int[]> shapes = new LinkedHashMap<>();
+        for (Conv conv : convs()) {
+            shapes.put(conv.weight(), conv.weightShape());
+            shapes.put(conv.bias(), new int[] {conv.out()});
+        }
+        int[] widths = {1, 3, 3, 3, 3, 1};
+        for (int i = 0; i < Names.PRIOR_LAYERS; i++) {
+            shapes.put(Names.priorMatrix(i), new int[] {hyperChannels(), widths[i + 1], widths[i]});
+            shapes.put(Names.priorBias(i), new int[] {hyperChannels(), widths[i + 1], 1});
+            if (i < Names.PRIOR_LAYERS - 1) {
+                shapes.put(Names.priorFactor(i), new int[] {hyperChannels(), widths[i + 1], 1});
+            }
+        }
+        shapes.put(Names.QUANTILES, new int[] {hyperChannels(), 1, 3});
+        return shapes;
+    }
+
+    /** The name and channel count of each rated table that a model may have. */
+    public Map<String, Integer> ratedChannels() {
+        Map<String, Integer> channels = new LinkedHashMap<>();
+        for (Conv conv : convs()) {
+            channels.put(conv.logGain(), conv.out());
+        }
+        channels.put(Names.Y_LOG_STEP, latentChannels());
+        channels.put(Names.Z_LOG_STEP, hyperChannels());
+        return channels;
+    }
+}
