@@ -1,0 +1,133 @@
+package io.github.elic4j;
+
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** How to encode. Immutable. A quality, a size target and a PSNR target each replace the other two. */
+public final class EncodeOptions {
+    /** What a model with a quality setting uses when none is named. */
+    public static final double DEFAULT_QUALITY = 60;
+
+    private enum Aim {
+        DEFAULT,
+        QUALITY,
+        BYTES,
+        PSNR
+    }
+
+    private static final EncodeOptions DEFAULTS = new EncodeOptions(Aim.DEFAULT, 0, false, Metadata.none(), null);
+
+    private final Aim aim;
+    private final double value;
+    private final boolean networkOnly;
+    private final Metadata metadata;
+    private final @Nullable DoubleConsumer progress;
+
+    private EncodeOptions(
+            Aim aim, double value, boolean networkOnly, Metadata metadata, @Nullable DoubleConsumer progress) {
+        this.aim = aim;
+        this.value = value;
+        this.networkOnly = networkOnly;
+        this.metadata = metadata;
+        this.progress = progress;
+    }
+
+    /** Names no quality, and so suits any model. */
+    public static EncodeOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Short for {@code defaults().withQuality(quality)}. */
+    public static EncodeOptions quality(double quality) {
+        return DEFAULTS.withQuality(quality);
+    }
+
+    /** Short for {@code defaults().withTargetBytes(bytes)}. */
+    public static EncodeOptions targetBytes(long bytes) {
+        return DEFAULTS.withTargetBytes(bytes);
+    }
+
+    /** Short for {@code defaults().withTargetPsnr(decibels)}. */
+    public static EncodeOptions targetPsnr(double decibels) {
+        return DEFAULTS.withTargetPsnr(decibels);
+    }
+
+    /** From 0 (smallest file) to 100 (best picture), rounded to hundredths. */
+    public EncodeOptions withQuality(double quality) {
+        if (!(quality >= 0 && quality <= 100)) {
+            throw new IllegalArgumentException("quality must be from 0 to 100, not " + quality);
+        }
+        return new EncodeOptions(Aim.QUALITY, quality, networkOnly, metadata, progress);
+    }
+
+    /** The best quality whose whole file has at most this many bytes. */
+    public EncodeOptions withTargetBytes(long bytes) {
+        if (bytes <= 0) {
+            throw new IllegalArgumentException("a size target must be positive, not " + bytes);
+        }
+        return new EncodeOptions(Aim.BYTES, (double) bytes, networkOnly, metadata, progress);
+    }
+
+    /** The smallest file with at least this PSNR, over the RGB samples of visible pixels. */
+    public EncodeOptions withTargetPsnr(double decibels) {
+        if (!(decibels > 0 && Double.isFinite(decibels))) {
+            throw new IllegalArgumentException("a PSNR target must be positive and finite, not " + decibels);
+        }
+        return new EncodeOptions(Aim.PSNR, decibels, networkOnly, metadata, progress);
+    }
+
+    /** Turns off corrections and exact storage, to measure the network. Some pictures are then ruined. */
+    public EncodeOptions withNetworkOnly(boolean networkOnly) {
+        return new EncodeOptions(aim, value, networkOnly, metadata, progress);
+    }
+
+    public EncodeOptions withMetadata(Metadata metadata) {
+        return new EncodeOptions(aim, value, networkOnly, Objects.requireNonNull(metadata), progress);
+    }
+
+    /** Hears fractions rising to 1, on the calling thread. What it throws ends the call, and comes out unchanged. */
+    public EncodeOptions withProgress(DoubleConsumer listener) {
+        return new EncodeOptions(aim, value, networkOnly, metadata, Objects.requireNonNull(listener));
+    }
+
+    public OptionalDouble quality() {
+        return aim == Aim.QUALITY ? OptionalDouble.of(value) : OptionalDouble.empty();
+    }
+
+    public OptionalLong targetBytes() {
+        return aim == Aim.BYTES ? OptionalLong.of((long) value) : OptionalLong.empty();
+    }
+
+    public OptionalDouble targetPsnr() {
+        return aim == Aim.PSNR ? OptionalDouble.of(value) : OptionalDouble.empty();
+    }
+
+    public boolean networkOnly() {
+        return networkOnly;
+    }
+
+    public Metadata metadata() {
+        return metadata;
+    }
+
+    @Nullable
+    DoubleConsumer progress() {
+        return progress;
+    }
+
+    /** Names every setting that changes the bytes, the same way in every run. */
+    @Override
+    public String toString() {
+        String setting =
+                switch (aim) {
+                    case DEFAULT -> "quality=default";
+                    case QUALITY -> "quality=" + value;
+                    case BYTES -> "targetBytes=" + (long) value;
+                    case PSNR -> "targetPsnr=" + value;
+                };
+        return "EncodeOptions[" + setting + ", networkOnly=" + networkOnly + ", " + metadata + "]";
+    }
+}
