@@ -1,0 +1,103 @@
+package io.github.elic4j.rate;
+
+import io.github.elic4j.image.PixelReader;
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
+
+/**
+ * How close a decoded picture is to its original, over 8-bit R, G and B. Pixels that are fully transparent in the
+ * original do not count.
+ *
+ * <p>Both pictures must have one size and one colour space, or the methods throw {@code IllegalArgumentException}.
+ */
+public final class Metrics {
+    /** MS-SSIM needs this many pixels along each side. */
+    public static final int MS_SSIM_MIN_SIDE = SsimPyramid.MIN_SIDE;
+
+    private Metrics() {}
+
+    /** Peak signal-to-noise ratio in decibels; infinite for equal pictures. */
+    public static double psnr(BufferedImage original, BufferedImage decoded) {
+        Rows rows = new Rows(original, decoded);
+        long squares = 0;
+        long samples = 0;
+        for (int y = 0; y < original.getHeight(); y++) {
+            samples += 3L * rows.read(y);
+            squares += squaredError(rows.first, rows.second);
+        }
+        return squares == 0 ? Double.POSITIVE_INFINITY : 10 * Math.log10(255.0 * 255 * samples / squares);
+    }
+
+    private static long squaredError(byte[] first, byte[] second) {
+        long sum = 0;
+        for (int i = 0; i < first.length; i++) {
+            int difference = (first[i] & 255) - (second[i] & 255);
+            sum += (long) difference * difference;
+        }
+        return sum;
+    }
+
+    /**
+     * Multi-scale structural similarity, from 0 to 1, averaged over the channels as CompressAI reports it.
+     *
+     * @return NaN if a side is shorter than {@link #MS_SSIM_MIN_SIDE}
+     */
+    public static double msSsim(BufferedImage original, BufferedImage decoded) {
+        Rows rows = new Rows(original, decoded);
+        if (Math.min(original.getWidth(), original.getHeight()) < MS_SSIM_MIN_SIDE) {
+            return Double.NaN;
+        }
+        SsimPyramid[] channels = new SsimPyramid[rows.original.isGrey() && rows.decoded.isGrey() ? 1 : 3];
+        Arrays.setAll(channels, channel -> new SsimPyramid(original.getWidth(), original.getHeight()));
+        for (int y = 0; y < original.getHeight(); y++) {
+            rows.read(y);
+            for (int channel = 0; channel < channels.length; channel++) {
+                channels[channel].add(rows.first, rows.second, channel);
+            }
+        }
+        return Arrays.stream(channels).mapToDouble(SsimPyramid::value).sum() / channels.length;
+    }
+
+    /** The same row of both pictures, as interleaved RGB. */
+    private static final class Rows {
+        final PixelReader original;
+        final PixelReader decoded;
+        final byte[] first;
+        final byte[] second;
+        private final byte[] alpha;
+
+        Rows(BufferedImage originalImage, BufferedImage decodedImage) {
+            original = PixelReader.of(originalImage);
+            decoded = PixelReader.of(decodedImage);
+            if (original.width() != decoded.width() || original.height() != decoded.height()) {
+                throw new IllegalArgumentException("cannot compare a picture of " + original.width() + "x"
+                        + original.height() + " with one of " + decoded.width() + "x" + decoded.height());
+            }
+            if ((original.profile() == null) != (decoded.profile() == null)) {
+                throw new IllegalArgumentException("one picture is sRGB and the other has its own colour profile;"
+                        + " decode with DecodeOptions.withStoredProfile(true)");
+            }
+            first = new byte[3 * original.width()];
+            second = new byte[first.length];
+            alpha = new byte[original.width()];
+        }
+
+        /** Returns the number of visible pixels. The others are black in both rows. */
+        int read(int y) {
+            original.readRgb(0, y, alpha.length, first);
+            decoded.readRgb(0, y, alpha.length, second);
+            int visible = alpha.length;
+            if (original.hasAlpha()) {
+                original.readAlpha(0, y, alpha.length, alpha);
+                for (int x = 0; x < alpha.length; x++) {
+                    if (alpha[x] == 0) {
+                        Arrays.fill(first, 3 * x, 3 * x + 3, (byte) 0);
+                        Arrays.fill(second, 3 * x, 3 * x + 3, (byte) 0);
+                        visible--;
+                    }
+                }
+            }
+            return visible;
+        }
+    }
+}
