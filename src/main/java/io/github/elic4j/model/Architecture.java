@@ -48,7 +48,12 @@ public record Architecture(
     }
 
     public List<Conv> convs() {
-        List<Layer> all = new ArrayList<>(List.of(analysis, synthesis, hyperAnalysis, hyperSynthesis));
+        return Sequence.of(analysis, synthesis, hyperAnalysis, entropyModel()).convs();
+    }
+
+    /** The layers that lead from ẑ and earlier latents to σ and μ, as a list rather than a chain. */
+    public Sequence entropyModel() {
+        List<Layer> all = new ArrayList<>(List.of(hyperSynthesis));
         for (Group group : groups) {
             if (group.channelContext() != null) {
                 all.add(group.channelContext());
@@ -56,7 +61,7 @@ public record Architecture(
             all.add(group.spatialContext());
             all.add(group.aggregation());
         }
-        return new Sequence(all).convs();
+        return new Sequence(all);
     }
 
     /** The name and shape of each parameter that a model must have. */

@@ -90,6 +90,10 @@ final class ArchitectureReader {
                 throw bad("tensor " + name + ".weight would change the resolution a fifth time");
             }
         }
+        int outermost = kind == Kind.PLAIN ? 0 : layers.size() - 1;
+        if (!(layers.get(outermost) instanceof Conv)) {
+            throw bad("tensor " + prefix + outermost + ".weight is missing: a convolution must touch the picture");
+        }
         return new Sequence(layers);
     }
 

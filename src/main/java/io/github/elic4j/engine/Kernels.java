@@ -1,0 +1,64 @@
+package io.github.elic4j.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the arithmetic of the engine. Both implementations do the same operations in the same order for each output, so
+ * they give the same bits; docs/format-network.md fixes that order. An instance serves one thread at a time.
+ */
+interface Kernels {
+    /** The rows of a product come in multiples of this. */
+    int ROWS = 4;
+
+    /** The side of a Winograd tile's input. */
+    int TILE = 6;
+
+    /** The outputs in the next panel of a {@link Matrix}, when this many remain. */
+    int panelWidth(int remaining);
+
+    /** The rows that make a product efficient. */
+    int preferredRows();
+
+    /** The outputs that make a product efficient, when a layer is split among threads by outputs. */
+    int preferredOutputs(int outputs);
+
+    /** c = finish(addend + a b). The addend has c's stride, and may be c. */
+    void multiply(
+            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish);
+
+    /** out = a x + b y + c z. */
+    void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length);
+
+    /** Transforms the 6x6 inputs of a run of tiles into 36 planes, each [tile][channel]. */
+    void toPlanes(Tiles in, int channels, Slice planes, int planeStride);
+
+    /** Transforms 36 planes into the 4x4 outputs of a run of tiles. */
+    void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, float[] bias, float[] gain, boolean relu);
+
+    /** x += trunk sigmoid(gate). */
+    void gate(Slice x, Slice trunk, Slice gate, int length);
+
+    /**
+     * Tiles {@code first} to {@code first + count} of one row. Position (i, j) of tile t starts at {@code rows[i] +
+     * columns[4 t + j]}, where either may be {@link Memory#OUTSIDE}.
+     */
+    record Tiles(Slice[] rows, int[] columns, int first, int count) {}
+
+    /** The sigmoid's 2^t, as 2^round(t) times a polynomial in the rest. */
+    final class Exp2 {
+        static final float MINUS_LOG2_E = -1.442695f;
+        static final float LIMIT = 120;
+        /** Adding this rounds to an integer, and leaves it in the low bits with a float exponent's offset of 127. */
+        static final float ROUNDER = 0x1.8p23f + 127;
+
+        // The Taylor series: ln(2)^n / n!.
+        static final float C1 = 0.6931472f;
+        static final float C2 = 0.2402265f;
+        static final float C3 = 0.05550411f;
+        static final float C4 = 0.009618129f;
+        static final float C5 = 0.0013333558f;
+        static final float C6 = 1.540353e-4f;
+
+        private Exp2() {}
+    }
+}

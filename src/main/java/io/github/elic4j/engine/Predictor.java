@@ -1,0 +1,216 @@
+package io.github.elic4j.engine;
+
+import io.github.elic4j.model.Architecture.Group;
+import io.github.elic4j.model.Layer.Conv;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.jspecify.annotations.Nullable;
+
+/** σ and μ of one group in one tile: the contexts and their aggregation, computed only at a pass's own positions. */
+public final class Predictor implements AutoCloseable {
+    static int MIN_ROWS = Integer.getInteger("pred", 96);
+
+    /** Takes the positions of a pass one at a time, row by row, though not always on the same thread. */
+    public interface Receiver {
+        /** The group's σ are in {@code parameters} from {@code at} on, and its μ follow them. */
+        void accept(int x, int y, float[] parameters, int at);
+    }
+
+    private final Session session;
+    private final Group group;
+    private final FeatureMap yHat;
+    private final @Nullable FeatureMap channelContext;
+    private final List<FeatureMap> sideInputs = new ArrayList<>();
+    private final List<Conv> layers;
+    private final List<Matrix> taps;
+    private final Finish spatialFinish;
+    private final List<List<Matrix>> weights = new ArrayList<>();
+    private final List<Finish> finishes = new ArrayList<>();
+    private final int widest;
+
+    /** Runs the channel context, so all earlier groups of {@code yHat} must be there. */
+    public Predictor(Session session, Group group, FeatureMap hyper, FeatureMap yHat) {
+        this.session = session;
+        this.group = group;
+        this.yHat = yHat;
+        this.channelContext = group.channelContext() == null ? null : session.run(group.channelContext(), yHat);
+        if (channelContext != null) {
+            sideInputs.add(channelContext);
+        }
+        sideInputs.add(hyper);
+        this.layers = group.aggregation().convs();
+        this.taps = session.engine().matrices(group.spatialContext(), session.kernels(0));
+        this.spatialFinish = session.finish(group.spatialContext(), false);
+        int width = Math.max(group.size(), group.spatialContext().out());
+        for (Conv conv : layers) {
+            weights.add(session.engine().matrices(conv, session.kernels(0)));
+            finishes.add(session.finish(conv, conv.relu()));
+            width = Math.max(width, conv.out());
+        }
+        this.widest = Memory.padded(
+                Math.max(width, layers.get(0).in() - group.spatialContext().out()));
+    }
+
+    /**
+     * Pass 0 covers the anchors, where x + y is even. Pass 1 covers the others, and reads the anchors of {@code yHat}.
+     * The receiver works on early positions while later ones are still being computed.
+     */
+    public void predict(int pass, Receiver receiver) {
+        new Pass(pass, receiver).run();
+    }
+
+    @Override
+    public void close() {
+        if (channelContext != null) {
+            channelContext.release();
+        }
+    }
+
+    private final class Pass {
+        private final boolean anchors;
+        private final Receiver receiver;
+        private final int[] xs;
+        private final int[] ys;
+        private final Split tasks;
+        private final int stride = Memory.padded(2 * group.size());
+        private final Slice parameters;
+        private final AtomicIntegerArray ready;
+        private final AtomicInteger announced = new AtomicInteger();
+        private int delivered;
+
+        Pass(int pass, Receiver receiver) {
+            this.anchors = pass == 0;
+            this.receiver = receiver;
+            int count = (yHat.width() * yHat.height() + 1 - pass) / 2;
+            xs = new int[count];
+            ys = new int[count];
+            for (int y = 0, i = 0; y < yHat.height(); y++) {
+                for (int x = (y + pass) % 2; x < yHat.width(); x += 2, i++) {
+                    xs[i] = x;
+                    ys[i] = y;
+                }
+            }
+            tasks = Split.of(
+                    count,
+                    Math.max(MIN_ROWS, session.kernels(0).preferredRows()),
+                    session.workers().threads());
+            parameters = session.shared(0, Split.wholeRows(count) * stride);
+            ready = new AtomicIntegerArray(tasks.parts() + 1);
+        }
+
+        void run() {
+            if (xs.length > 0) {
+                session.reserveScratch(3 * tasks.largest() * widest);
+                session.workers().forEach(tasks.parts(), (task, worker) -> {
+                    compute(tasks.start(task), tasks.size(task), worker);
+                    ready.set(task, 1);
+                    deliver();
+                });
+            }
+        }
+
+        /** Whichever thread finds no other delivering goes on until nothing more is ready, so none ever waits. */
+        private void deliver() {
+            if (announced.getAndIncrement() > 0) {
+                return;
+            }
+            do {
+                for (; ready.get(delivered) == 1; delivered++) {
+                    for (int i = tasks.start(delivered); i < tasks.start(delivered + 1); i++) {
+                        receiver.accept(xs[i], ys[i], parameters.data(), parameters.at() + i * stride);
+                    }
+                }
+            } while (announced.decrementAndGet() > 0);
+        }
+
+        private void compute(int first, int count, int worker) {
+            Kernels kernels = session.kernels(worker);
+            int rows = Split.wholeRows(count);
+            Slice gathered = session.scratch(worker);
+            Slice in = gathered.plus(rows * widest);
+            Slice out = in.plus(rows * widest);
+            Matrix fromSpatial = weights.get(0).get(0);
+            Matrix fromSides = weights.get(0).get(1);
+            int width = fromSides.outputs();
+            if (!anchors) {
+                spatialContext(first, count, kernels, gathered, in);
+                kernels.multiply(
+                        in,
+                        taps.get(0).outputs(),
+                        rows,
+                        fromSpatial,
+                        null,
+                        out,
+                        width,
+                        finishes.get(0).part(true, false));
+            }
+            for (int i = 0, channel = 0;
+                    i < sideInputs.size();
+                    channel += sideInputs.get(i++).channels()) {
+                FeatureMap side = sideInputs.get(i);
+                gather(side, 0, side.channels(), first, count, 0, 0, gathered.plus(channel), fromSides.inputs());
+            }
+            kernels.multiply(
+                    gathered,
+                    fromSides.inputs(),
+                    rows,
+                    fromSides,
+                    anchors ? null : out,
+                    out,
+                    width,
+                    finishes.get(0).part(anchors, true));
+            for (int layer = 1; layer < layers.size(); layer++) {
+                Slice free = in;
+                in = out;
+                out = layer == layers.size() - 1 ? parameters.plus(first * stride) : free;
+                Matrix matrix = weights.get(layer).get(0);
+                kernels.multiply(in, width, rows, matrix, null, out, matrix.outputs(), finishes.get(layer));
+                width = matrix.outputs();
+            }
+        }
+
+        private void spatialContext(int first, int count, Kernels kernels, Slice gathered, Slice out) {
+            int side = group.spatialContext().kernel();
+            // The taps that the checkerboard keeps are every other one, as the side is odd.
+            for (int t = 0; t < taps.size(); t++) {
+                int dx = (2 * t + 1) % side - side / 2;
+                int dy = (2 * t + 1) / side - side / 2;
+                gather(yHat, group.start(), group.size(), first, count, dx, dy, gathered, group.size());
+                Matrix tap = taps.get(t);
+                kernels.multiply(
+                        gathered,
+                        group.size(),
+                        Split.wholeRows(count),
+                        tap,
+                        t == 0 ? null : out,
+                        out,
+                        tap.outputs(),
+                        spatialFinish.part(t == 0, t == taps.size() - 1));
+            }
+        }
+
+        private void gather(
+                FeatureMap map,
+                int channel,
+                int channels,
+                int first,
+                int count,
+                int dx,
+                int dy,
+                Slice to,
+                int toStride) {
+            for (int i = 0, at = to.at(); i < count; i++, at += toStride) {
+                int x = xs[first + i] + dx;
+                int y = ys[first + i] + dy;
+                if (x >= 0 && y >= 0 && x < map.width() && y < map.height()) {
+                    System.arraycopy(map.data(y), map.index(x, y) + channel, to.data(), at, channels);
+                } else {
+                    Arrays.fill(to.data(), at, at + channels, 0);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.github.elic4j.engine;
+
+import io.github.elic4j.model.Layer;
+import io.github.elic4j.model.Layer.Conv;
+import io.github.elic4j.model.Network;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One call's use of an {@link Engine}: its rate, threads and working memory. Its maps are void once it is closed. */
+public final class Session implements AutoCloseable {
+    private final Engine engine;
+    private final double rate;
+    private final Workers workers;
+    private final Memory memory;
+    private final Kernels[] kernels;
+    private final Map<String, float[]> gains = new HashMap<>();
+    private final Slice[] scratch;
+    private final Slice[] shared = new Slice[2];
+    private final int[] sharedLengths = {-1, -1};
+    private int scratchLength;
+
+    Session(Engine engine, double rate, Workers workers, Memory memory) {
+        this.engine = engine;
+        this.rate = rate;
+        this.workers = workers;
+        this.memory = memory;
+        this.kernels = new Kernels[workers.threads()];
+        this.scratch = new Slice[workers.threads()];
+        Arrays.setAll(kernels, worker -> engine.newKernels(memory));
+        Arrays.setAll(scratch, worker -> memory.allocate(0));
+    }
+
+    public Network network() {
+        return engine.network();
+    }
+
+    public double rate() {
+        return rate;
+    }
+
+    public Workers workers() {
+        return workers;
+    }
+
+    /** A whole map with arbitrary contents. */
+    public FeatureMap newMap(int width, int height, int channels) {
+        FeatureMap map = new FeatureMap(Rect.ofSize(width, height), channels, memory);
+        map.extendTo(map.blockRows());
+        return map;
+    }
+
+    /** Runs a chain of convolutions over a whole map, of whose channels it reads the first. */
+    public FeatureMap run(Layer layers, FeatureMap input) {
+        pack(layers.convs());
+        Pipeline pipeline = Pipeline.over(this, input);
+        pipeline.add(layers);
+        return pipeline.pull(Integer.MAX_VALUE);
+    }
+
+    /** Packs the weights that no earlier call has used, on all threads. */
+    public void pack(List<Conv> convs) {
+        List<Conv> missing = new ArrayList<>(convs);
+        missing.removeIf(engine::isPacked);
+        workers.forEach(missing.size(), (i, worker) -> engine.pack(missing.get(i), kernels[worker]));
+    }
+
+    @Override
+    public void close() {
+        Engine.recycle(memory);
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Memory memory() {
+        return memory;
+    }
+
+    Kernels kernels(int worker) {
+        return kernels[worker];
+    }
+
+    /** Makes each worker's {@link #scratch} at least this long. All steps share it, so it stays in cache. */
+    void reserveScratch(int length) {
+        if (length > scratchLength) {
+            int previous = scratchLength;
+            scratchLength = Math.max(length, 2 * previous);
+            for (int worker = 0; worker < scratch.length; worker++) {
+                scratch[worker] = memory.allocate(scratchLength);
+            }
+        }
+    }
+
+    Slice scratch(int worker) {
+        return scratch[worker];
+    }
+
+    /** One of two buffers for what the workers share during a step. */
+    Slice shared(int which, int length) {
+        if (length > sharedLengths[which]) {
+            sharedLengths[which] = Math.max(length, Math.min(2 * sharedLengths[which], Memory.SLAB / 2));
+            shared[which] = memory.allocate(sharedLengths[which]);
+        }
+        return shared[which];
+    }
+
+    Finish finish(Conv conv, boolean relu) {
+        return new Finish(engine.bias(conv), network().tensors().containsKey(conv.logGain()) ? gain(conv) : null, relu);
+    }
+
+    float[] gain(Conv conv) {
+        return gains.computeIfAbsent(
+                conv.name(), name -> engine.perOutput(conv, network().rated(conv.logGain(), conv.out(), rate)));
+    }
+}

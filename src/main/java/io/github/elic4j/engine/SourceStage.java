@@ -1,0 +1,48 @@
+package io.github.elic4j.engine;
+
+import static io.github.elic4j.engine.FeatureMap.BLOCK;
+
+/** The first stage of a pipeline, whose rows come from outside. */
+final class SourceStage extends Stage {
+    private final int rowMultiple;
+    private final RowSource source;
+
+    SourceStage(Session session, FeatureMap output, int rowMultiple, RowSource source) {
+        super(session, output);
+        this.rowMultiple = rowMultiple;
+        this.source = source;
+        // The source writes whole rows, so they must exist even if only followers read them.
+        this.output.hold(this::done);
+    }
+
+    @Override
+    protected int bandRows() {
+        return 1;
+    }
+
+    @Override
+    protected int stopAtOrAfter(int row) {
+        int top = output.map().area().y();
+        return ceilDiv(ceilDiv(top + BLOCK * row, rowMultiple) * rowMultiple - top, BLOCK);
+    }
+
+    @Override
+    protected int maxRun() {
+        return Math.max(1, session.kernels(0).preferredRows() / BLOCK);
+    }
+
+    @Override
+    protected void compute(int from, int end) {
+        FeatureMap map = output.map();
+        Rect area = map.area();
+        source.fill(
+                map, new Rect(area.x(), area.y() + BLOCK * from, area.width(), BLOCK * (end - from)).intersect(area));
+        if (hasFollowers()) {
+            int runs = ceilDiv(map.blockColumns(), maxRun());
+            session.workers().forEach((end - from) * runs, (task, worker) -> {
+                int column = task % runs * maxRun();
+                runFollowers(from + task / runs, column, Math.min(maxRun(), map.blockColumns() - column), worker);
+            });
+        }
+    }
+}

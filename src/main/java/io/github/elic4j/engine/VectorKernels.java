@@ -1,0 +1,225 @@
+package io.github.elic4j.engine;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels on the Vector API. Vectors run across channels, never along a sum. */
+final class VectorKernels implements Kernels {
+    static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED.length() > Memory.LINE
+            ? FloatVector.SPECIES_512
+            : FloatVector.SPECIES_PREFERRED;
+    static final int LANES = FLOATS.length();
+
+    private static final int HALFWAY_ROW = TILE * LANES;
+
+    /** Holds a tile between its two one-dimensional transforms. */
+    private final Slice halfway;
+
+    VectorKernels(Memory memory) {
+        halfway = memory.allocate(TILE * HALFWAY_ROW);
+    }
+
+    @Override
+    public int panelWidth(int remaining) {
+        return VectorProduct.panelWidth(remaining);
+    }
+
+    @Override
+    public int preferredRows() {
+        return 24;
+    }
+
+    @Override
+    public int preferredOutputs(int outputs) {
+        return outputs == 64 ? 32 : Math.min(outputs, 48);
+    }
+
+    @Override
+    public void multiply(
+            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish) {
+        VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+    }
+
+    @Override
+    public void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length) {
+        FloatVector as = broadcast(FLOATS, a);
+        FloatVector bs = broadcast(FLOATS, b);
+        FloatVector cs = broadcast(FLOATS, c);
+        for (int i = 0; i < length; i += LANES) {
+            FloatVector sum = fromArray(FLOATS, x.data(), x.at() + i).mul(as);
+            sum = fromArray(FLOATS, y.data(), y.at() + i).fma(bs, sum);
+            fromArray(FLOATS, z.data(), z.at() + i).fma(cs, sum).intoArray(out.data(), out.at() + i);
+        }
+    }
+
+    @Override
+    public void toPlanes(Tiles in, int channels, Slice planes, int planeStride) {
+        for (int tile = 0; tile < in.count(); tile++) {
+            for (int c = 0; c < channels; c += LANES) {
+                inputColumns(in.rows(), in.columns(), FeatureMap.BLOCK * (in.first() + tile), c);
+                inputRows(planes.data(), planes.at() + tile * channels + c, planeStride);
+            }
+        }
+    }
+
+    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channel) {
+        FloatVector two = broadcast(FLOATS, 2);
+        FloatVector four = broadcast(FLOATS, 4);
+        FloatVector minusTwo = broadcast(FLOATS, -2);
+        FloatVector minusFour = broadcast(FLOATS, -4);
+        float[] out = halfway.data();
+        for (int j = 0; j < TILE; j++) {
+            int x = columns[firstColumn + j] + channel;
+            FloatVector d0 = fromArray(FLOATS, rows[0].data(), Math.max(rows[0].at() + x, Memory.ZEROS));
+            FloatVector d1 = fromArray(FLOATS, rows[1].data(), Math.max(rows[1].at() + x, Memory.ZEROS));
+            FloatVector d2 = fromArray(FLOATS, rows[2].data(), Math.max(rows[2].at() + x, Memory.ZEROS));
+            FloatVector d3 = fromArray(FLOATS, rows[3].data(), Math.max(rows[3].at() + x, Memory.ZEROS));
+            FloatVector d4 = fromArray(FLOATS, rows[4].data(), Math.max(rows[4].at() + x, Memory.ZEROS));
+            FloatVector d5 = fromArray(FLOATS, rows[5].data(), Math.max(rows[5].at() + x, Memory.ZEROS));
+            FloatVector p = d2.fma(minusFour, d4);
+            FloatVector q = d1.fma(minusFour, d3);
+            FloatVector r = d4.sub(d2);
+            FloatVector s = d3.sub(d1);
+            int at = halfway.at() + j * LANES;
+            d0.sub(d2).fma(four, r).intoArray(out, at);
+            p.add(q).intoArray(out, at + HALFWAY_ROW);
+            p.sub(q).intoArray(out, at + 2 * HALFWAY_ROW);
+            s.fma(two, r).intoArray(out, at + 3 * HALFWAY_ROW);
+            s.fma(minusTwo, r).intoArray(out, at + 4 * HALFWAY_ROW);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * HALFWAY_ROW);
+        }
+    }
+
+    private void inputRows(float[] out, int first, int planeStride) {
+        FloatVector two = broadcast(FLOATS, 2);
+        FloatVector four = broadcast(FLOATS, 4);
+        FloatVector minusTwo = broadcast(FLOATS, -2);
+        FloatVector minusFour = broadcast(FLOATS, -4);
+        float[] in = halfway.data();
+        for (int i = 0; i < TILE; i++) {
+            int from = halfway.at() + i * HALFWAY_ROW;
+            FloatVector d0 = fromArray(FLOATS, in, from);
+            FloatVector d1 = fromArray(FLOATS, in, from + LANES);
+            FloatVector d2 = fromArray(FLOATS, in, from + 2 * LANES);
+            FloatVector d3 = fromArray(FLOATS, in, from + 3 * LANES);
+            FloatVector d4 = fromArray(FLOATS, in, from + 4 * LANES);
+            FloatVector d5 = fromArray(FLOATS, in, from + 5 * LANES);
+            FloatVector p = d2.fma(minusFour, d4);
+            FloatVector q = d1.fma(minusFour, d3);
+            FloatVector r = d4.sub(d2);
+            FloatVector s = d3.sub(d1);
+            int at = first + i * TILE * planeStride;
+            d0.sub(d2).fma(four, r).intoArray(out, at);
+            p.add(q).intoArray(out, at + planeStride);
+            p.sub(q).intoArray(out, at + 2 * planeStride);
+            s.fma(two, r).intoArray(out, at + 3 * planeStride);
+            s.fma(minusTwo, r).intoArray(out, at + 4 * planeStride);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * planeStride);
+        }
+    }
+
+    @Override
+    public void fromPlanes(
+            Slice planes, int planeStride, int channels, Tiles out, float[] bias, float[] gain, boolean relu) {
+        for (int tile = 0; tile < out.count(); tile++) {
+            for (int c = 0; c < channels; c += LANES) {
+                outputColumns(planes.data(), planes.at() + tile * channels + c, planeStride);
+                outputRows(out.rows(), out.columns(), FeatureMap.BLOCK * (out.first() + tile), c, bias, gain, relu);
+            }
+        }
+    }
+
+    private void outputColumns(float[] in, int first, int planeStride) {
+        FloatVector two = broadcast(FLOATS, 2);
+        FloatVector four = broadcast(FLOATS, 4);
+        FloatVector eight = broadcast(FLOATS, 8);
+        float[] out = halfway.data();
+        int step = TILE * planeStride;
+        for (int j = 0; j < TILE; j++) {
+            int from = first + j * planeStride;
+            FloatVector m1 = fromArray(FLOATS, in, from + step);
+            FloatVector m2 = fromArray(FLOATS, in, from + 2 * step);
+            FloatVector m3 = fromArray(FLOATS, in, from + 3 * step);
+            FloatVector m4 = fromArray(FLOATS, in, from + 4 * step);
+            FloatVector p = m1.add(m2);
+            FloatVector q = m1.sub(m2);
+            FloatVector r = m3.add(m4);
+            FloatVector s = m3.sub(m4);
+            int at = halfway.at() + j * LANES;
+            fromArray(FLOATS, in, from).add(p).add(r).intoArray(out, at);
+            s.fma(two, q).intoArray(out, at + HALFWAY_ROW);
+            r.fma(four, p).intoArray(out, at + 2 * HALFWAY_ROW);
+            s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * step)).intoArray(out, at + 3 * HALFWAY_ROW);
+        }
+    }
+
+    private void outputRows(
+            Slice[] rows, int[] columns, int firstColumn, int channel, float[] bias, float[] gain, boolean relu) {
+        FloatVector two = broadcast(FLOATS, 2);
+        FloatVector four = broadcast(FLOATS, 4);
+        FloatVector eight = broadcast(FLOATS, 8);
+        FloatVector half = broadcast(FLOATS, 0.5f);
+        FloatVector biases = fromArray(FLOATS, bias, channel);
+        FloatVector gains = fromArray(FLOATS, gain, channel);
+        float[] in = halfway.data();
+        for (int i = 0; i < FeatureMap.BLOCK; i++) {
+            int from = halfway.at() + i * HALFWAY_ROW;
+            FloatVector m1 = fromArray(FLOATS, in, from + LANES);
+            FloatVector m2 = fromArray(FLOATS, in, from + 2 * LANES);
+            FloatVector m3 = fromArray(FLOATS, in, from + 3 * LANES);
+            FloatVector m4 = fromArray(FLOATS, in, from + 4 * LANES);
+            FloatVector p = m1.add(m2).add(biases);
+            FloatVector q = m1.sub(m2).add(biases);
+            FloatVector r = m3.add(m4);
+            FloatVector s = m3.sub(m4);
+            FloatVector y0 = fromArray(FLOATS, in, from).add(p).add(r).mul(gains);
+            FloatVector y1 = s.fma(two, q).mul(gains);
+            FloatVector y2 = r.fma(four, p).mul(gains);
+            FloatVector y3 =
+                    s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * LANES)).mul(gains);
+            if (relu) {
+                y0 = y0.add(y0.abs()).mul(half);
+                y1 = y1.add(y1.abs()).mul(half);
+                y2 = y2.add(y2.abs()).mul(half);
+                y3 = y3.add(y3.abs()).mul(half);
+            }
+            float[] out = rows[i].data();
+            int at = rows[i].at() + channel;
+            y0.intoArray(out, Math.max(at + columns[firstColumn], Memory.TRASH));
+            y1.intoArray(out, Math.max(at + columns[firstColumn + 1], Memory.TRASH));
+            y2.intoArray(out, Math.max(at + columns[firstColumn + 2], Memory.TRASH));
+            y3.intoArray(out, Math.max(at + columns[firstColumn + 3], Memory.TRASH));
+        }
+    }
+
+    @Override
+    public void gate(Slice x, Slice trunk, Slice gate, int length) {
+        for (int i = 0; i < length; i += LANES) {
+            FloatVector t = fromArray(FLOATS, gate.data(), gate.at() + i)
+                    .mul(broadcast(FLOATS, Exp2.MINUS_LOG2_E))
+                    .min(broadcast(FLOATS, Exp2.LIMIT))
+                    .max(broadcast(FLOATS, -Exp2.LIMIT));
+            FloatVector rounded = t.add(broadcast(FLOATS, Exp2.ROUNDER));
+            FloatVector f = t.sub(rounded.sub(broadcast(FLOATS, Exp2.ROUNDER)));
+            FloatVector one = broadcast(FLOATS, 1);
+            FloatVector series = f.fma(broadcast(FLOATS, Exp2.C6), broadcast(FLOATS, Exp2.C5))
+                    .fma(f, broadcast(FLOATS, Exp2.C4))
+                    .fma(f, broadcast(FLOATS, Exp2.C3))
+                    .fma(f, broadcast(FLOATS, Exp2.C2))
+                    .fma(f, broadcast(FLOATS, Exp2.C1))
+                    .fma(f, one);
+            FloatVector power = rounded.reinterpretAsInts()
+                    .lanewise(VectorOperators.LSHL, 23)
+                    .reinterpretAsFloats();
+            fromArray(FLOATS, trunk.data(), trunk.at() + i)
+                    .div(series.fma(power, one))
+                    .add(fromArray(FLOATS, x.data(), x.at() + i))
+                    .intoArray(x.data(), x.at() + i);
+        }
+    }
+}

@@ -1,0 +1,303 @@
+package io.github.elic4j.engine;
+
+import static io.github.elic4j.engine.FeatureMap.BLOCK;
+import static io.github.elic4j.engine.Kernels.TILE;
+import static io.github.elic4j.engine.WinogradFilter.PLANES;
+
+import io.github.elic4j.engine.Kernels.Tiles;
+import io.github.elic4j.engine.WinogradFilter.Part;
+import io.github.elic4j.engine.WinogradFilter.Span;
+import io.github.elic4j.engine.WinogradFilter.Strip;
+import io.github.elic4j.model.Layer.Conv;
+import io.github.elic4j.model.Layer.Kind;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A convolution wider than 1x1: transform the tiles, multiply plane by plane, transform back. Tiles lie on the
+ * picture's own grid, so bands and regions do not change a bit of the result.
+ */
+final class WinogradStage extends Stage {
+    static int BAND_RUNS = Integer.getInteger("band", 16);
+    static int BATCH = Integer.getInteger("batch", 96);
+
+    private final WinogradFilter filter;
+    private final Stage writer;
+    private final Buffer input;
+    private final float[] bias;
+    private final float[] gain;
+    private final boolean relu;
+    private final int inStep;
+    private final int outStep;
+    private final int inChannels;
+    private final int outChannels;
+    /** The area that the tiles cover: the output's, but at the input's resolution if that is lower. */
+    private final Rect area;
+
+    private final int tileColumns;
+    private final int[][] inColumns;
+    private final int[][] outColumns;
+    private final int tilesPerTask;
+    private final int tilesPerBatch;
+
+    WinogradStage(Session session, Conv conv, Stage writer, Buffer input, FeatureMap output) {
+        super(session, output);
+        this.filter = session.engine().filter(conv, session.kernels(0));
+        this.writer = writer;
+        this.input = input;
+        this.bias = session.engine().bias(conv);
+        this.gain = session.gain(conv);
+        this.relu = conv.relu();
+        boolean transposed = conv.kind() == Kind.TRANSPOSED;
+        this.inStep = transposed ? 1 : filter.conv().stride();
+        this.outStep = transposed ? filter.conv().stride() : 1;
+        this.inChannels = Memory.padded(filter.conv().in());
+        this.outChannels = output.stride();
+        this.area = output.area().cells(outStep);
+        this.tileColumns = ceilDiv(area.width(), BLOCK);
+        this.tilesPerTask = session.kernels(0).preferredRows();
+        this.tilesPerBatch = Math.max(BATCH, tilesPerTask / 2);
+        List<Part> parts = filter.parts();
+        this.inColumns = new int[parts.size()][BLOCK * tileColumns + TILE - BLOCK];
+        this.outColumns = new int[parts.size()][BLOCK * tileColumns];
+        for (int p = 0; p < parts.size(); p++) {
+            Span span = parts.get(p).columns();
+            fillColumns(inColumns[p], input.map(), inStep * (area.x() + span.start()) + span.inPhase(), inStep);
+            fillColumns(outColumns[p], output, outStep * area.x() + span.outPhase(), outStep);
+        }
+        input.hold(() -> done() == output.blockRows() ? Integer.MAX_VALUE : inputRow(done() / outStep, -BLOCK + 1));
+        if (outStep > 1) {
+            // Phases are written one after another over two rows, so this map cannot be a single run.
+            this.output.hold(this::done);
+        }
+    }
+
+    private static void fillColumns(int[] columns, FeatureMap map, int first, int step) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = map.columnOffset(first + i * step);
+        }
+    }
+
+    /** The input's block row at an offset from the top of a row of tiles. */
+    private int inputRow(int tileRow, int offset) {
+        return Math.floorDiv(
+                inStep * (area.y() + BLOCK * tileRow + offset)
+                        - input.map().area().y(),
+                BLOCK);
+    }
+
+    @Override
+    protected int bandRows() {
+        int chosen = session.engine().bandBlocks();
+        if (chosen > 0) {
+            return ceilDiv(chosen, output.map().blockColumns());
+        }
+        int threads = session.workers().threads();
+        int blocks = Math.max(BAND_RUNS * 24 * 48 / Math.max(48, outChannels), tilesPerTask * threads);
+        int tiles = filter.keepsPlanes() ? blocks / (outStep * outStep) : tilesPerBatch;
+        return outStep * ceilDiv(tiles, tileColumns);
+    }
+
+    @Override
+    protected int stopAtOrAfter(int row) {
+        return ceilDiv(row, outStep) * outStep;
+    }
+
+    @Override
+    protected int maxRun() {
+        return outStep * Math.min(tileColumns, tilesPerTask + Kernels.ROWS);
+    }
+
+    @Override
+    protected void prepare(int end) {
+        int lastStart = -1;
+        for (Part part : filter.parts()) {
+            lastStart = Math.max(lastStart, part.rows().start());
+        }
+        writer.require(inputRow(ceilDiv(end, outStep), lastStart + 1) + 1);
+    }
+
+    @Override
+    protected void finishBand() {
+        input.releaseUnneeded(session);
+    }
+
+    @Override
+    protected void compute(int from, int end) {
+        int first = from / outStep * tileColumns;
+        int count = ceilDiv(end, outStep) * tileColumns - first;
+        if (filter.keepsPlanes()) {
+            // Small weights stay in each core's cache, so each core takes its own tiles through all three steps.
+            Split tasks = Split.of(count, tilesPerTask, session.workers().threads());
+            session.reserveScratch(
+                    planesLength(tasks.largest(), inChannels) + planesLength(tasks.largest(), outChannels));
+            session.workers().forEach(tasks.parts(), (task, worker) -> {
+                Slice planes = session.scratch(worker);
+                int tiles = tasks.size(task);
+                new Batch(first + tasks.start(task), tiles, planes, planes.plus(planesLength(tiles, inChannels)))
+                        .runAlone(worker);
+            });
+        } else {
+            // Large weights are read once for many tiles, so the cores share the tiles and split the weights.
+            Split batches = Split.of(count, tilesPerBatch * 3 / 2, 1);
+            session.reserveScratch(filter.scratchLength());
+            Slice in = session.shared(0, planesLength(batches.largest(), inChannels));
+            Slice out = session.shared(1, planesLength(batches.largest(), outChannels));
+            for (int batch = 0; batch < batches.parts(); batch++) {
+                new Batch(first + batches.start(batch), batches.size(batch), in, out).runTogether();
+            }
+        }
+    }
+
+    /** The extra line keeps the planes from sharing cache sets. */
+    private static int planeStride(int tiles, int channels) {
+        return Split.wholeRows(tiles) * channels + Memory.LINE;
+    }
+
+    private static int planesLength(int tiles, int channels) {
+        return PLANES * planeStride(tiles, channels);
+    }
+
+    /** Consecutive tiles, with room for their planes before and after the product. */
+    private final class Batch {
+        private final int first;
+        private final int tiles;
+        private final Slice in;
+        private final Slice out;
+        private final int inStride;
+        private final int outStride;
+
+        Batch(int first, int tiles, Slice in, Slice out) {
+            this.first = first;
+            this.tiles = tiles;
+            this.in = in;
+            this.out = out;
+            this.inStride = planeStride(tiles, inChannels);
+            this.outStride = planeStride(tiles, outChannels);
+        }
+
+        void runAlone(int worker) {
+            for (int p = 0; p < filter.parts().size(); p++) {
+                Part part = filter.parts().get(p);
+                if (readsNewInput(p)) {
+                    transformInput(p, 0, tiles, worker);
+                }
+                for (int row = 0; row < TILE; row++) {
+                    multiply(part, part.strips().get(0), row, worker);
+                }
+                if (part.last()) {
+                    transformOutput(p, 0, tiles, worker);
+                }
+            }
+        }
+
+        void runTogether() {
+            Workers workers = session.workers();
+            Split tasks = Split.of(tiles, tilesPerTask, workers.threads());
+            for (int i = 0; i < filter.parts().size(); i++) {
+                int p = i;
+                Part part = filter.parts().get(p);
+                List<Strip> strips = part.strips();
+                if (readsNewInput(p)) {
+                    workers.forEach(
+                            tasks.parts(),
+                            (task, worker) -> transformInput(p, tasks.start(task), tasks.size(task), worker));
+                }
+                workers.forEach(
+                        TILE * strips.size(),
+                        (task, worker) ->
+                                multiply(part, strips.get(task % strips.size()), task / strips.size(), worker));
+                if (part.last()) {
+                    workers.forEach(
+                            tasks.parts(),
+                            (task, worker) -> transformOutput(p, tasks.start(task), tasks.size(task), worker));
+                }
+            }
+        }
+
+        private boolean readsNewInput(int p) {
+            Part part = filter.parts().get(p);
+            Part previous = filter.parts().get(Math.max(p - 1, 0));
+            return p == 0
+                    || !part.rows().readsSameAs(previous.rows())
+                    || !part.columns().readsSameAs(previous.columns());
+        }
+
+        private void transformInput(int p, int start, int count, int worker) {
+            Span span = filter.parts().get(p).rows();
+            FeatureMap map = input.map();
+            Slice[] rows = new Slice[TILE];
+            for (int tile = start, run; tile < start + count; tile += run) {
+                int column = (first + tile) % tileColumns;
+                int top = area.y() + BLOCK * ((first + tile) / tileColumns) + span.start();
+                run = Math.min(start + count - tile, tileColumns - column);
+                for (int i = 0; i < TILE; i++) {
+                    int y = inStep * (top + i) + span.inPhase();
+                    rows[i] = y < map.area().y() || y >= map.area().bottom()
+                            ? new Slice(in.data(), Memory.OUTSIDE)
+                            : map.blockRow((y - map.area().y()) / BLOCK).plus(map.rowOffset(y));
+                }
+                session.kernels(worker)
+                        .toPlanes(
+                                new Tiles(rows, inColumns[p], column, run),
+                                inChannels,
+                                in.plus(tile * inChannels),
+                                inStride);
+            }
+        }
+
+        private void multiply(Part part, Strip strip, int row, int worker) {
+            Kernels kernels = session.kernels(worker);
+            filter.forEachPlane(part, strip, row, kernels, session.scratch(worker), (plane, weights) -> {
+                Slice sums = out.plus(plane * outStride + strip.firstOutput());
+                if (weights != null) {
+                    kernels.multiply(
+                            in.plus(plane * inStride),
+                            inChannels,
+                            Split.wholeRows(tiles),
+                            weights,
+                            part.first() ? null : sums,
+                            sums,
+                            outChannels,
+                            Finish.NONE);
+                } else if (part.first()) {
+                    for (int at = sums.at(); at < sums.at() + tiles * outChannels; at += outChannels) {
+                        Arrays.fill(sums.data(), at, at + strip.outputs(), 0);
+                    }
+                }
+            });
+        }
+
+        private void transformOutput(int p, int start, int count, int worker) {
+            Span span = filter.parts().get(p).rows();
+            FeatureMap map = output.map();
+            Slice[] rows = new Slice[BLOCK];
+            for (int tile = start, run; tile < start + count; tile += run) {
+                int column = (first + tile) % tileColumns;
+                int tileRow = (first + tile) / tileColumns;
+                run = Math.min(start + count - tile, tileColumns - column);
+                int block = outStep * column;
+                for (int i = 0; i < BLOCK; i++) {
+                    int y = outStep * (BLOCK * tileRow + i) + span.outPhase();
+                    rows[i] = y >= map.height()
+                            ? new Slice(out.data(), Memory.OUTSIDE)
+                            : output.run(y / BLOCK, block, worker).plus(map.rowOffset(y) - block * map.blockLength());
+                }
+                session.kernels(worker)
+                        .fromPlanes(
+                                out.plus(tile * outChannels),
+                                outStride,
+                                outChannels,
+                                new Tiles(rows, outColumns[p], column, run),
+                                bias,
+                                gain,
+                                relu);
+                if (p == filter.parts().size() - 1) {
+                    for (int row = outStep * tileRow; row < Math.min(outStep * (tileRow + 1), map.blockRows()); row++) {
+                        runFollowers(row, block, Math.min(outStep * run, map.blockColumns() - block), worker);
+                    }
+                }
+            }
+        }
+    }
+}
