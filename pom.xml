@@ -29,7 +29,9 @@
     <nd4j.cuda>nd4j-cuda-11.6</nd4j.cuda>
     <nd4j.extension/>
     <native.platform>linux-x86_64</native.platform>
-    <argLine>--add-modules jdk.incubator.vector -Xmx3g</argLine>
+    <argLine>--add-modules jdk.incubator.vector -Xmx3g -Dorg.bytedeco.javacpp.maxphysicalbytes=0
+      --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/java.nio=ALL-UNNAMED
+      --add-opens java.base/java.lang.invoke=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>
@@ -40,6 +42,27 @@
         <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- ND4J would bring versions too old for Spark and commons-csv. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.27.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.19.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -105,6 +128,21 @@
       <artifactId>xchart</artifactId>
       <version>3.8.8</version>
       <optional>true</optional>
+      <!-- Exporters that we do not use; the first is under the LGPL. -->
+      <exclusions>
+        <exclusion>
+          <groupId>de.erichseifert.vectorgraphics2d</groupId>
+          <artifactId>VectorGraphics2D</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>de.rototor.pdfbox</groupId>
+          <artifactId>graphics2d</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.madgag</groupId>
+          <artifactId>animated-gif-lib</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -132,6 +170,40 @@
       <version>${nd4j.version}</version>
       <scope>provided</scope>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+      <!-- A second SLF4J provider, clashes with ND4J, and large native libraries that the job never loads. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j2-impl</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.flatbuffers</groupId>
+          <artifactId>flatbuffers-java</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.fusesource.leveldbjni</groupId>
+          <artifactId>leveldbjni-all</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -227,6 +299,37 @@
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <configuration>
+          <descriptors>
+            <descriptor>src/assembly/cli.xml</descriptor>
+          </descriptors>
+          <archiverConfig>
+            <compress>false</compress>
+          </archiverConfig>
+          <archive>
+            <compress>false</compress>
+            <manifest>
+              <mainClass>io.github.elic4j.cli.Main</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
       </plugin>
     </plugins>
   </build>
@@ -390,6 +493,21 @@
           <optional>true</optional>
         </dependency>
       </dependencies>
+    </profile>
+
+    <profile>
+      <id>nd4j-m1.1</id>
+      <activation>
+        <property>
+          <name>nd4j.m1</name>
+        </property>
+      </activation>
+      <properties>
+        <nd4j.version>1.0.0-M1.1</nd4j.version>
+        <javacpp.version>1.5.5</javacpp.version>
+        <openblas.version>0.3.13-1.5.5</openblas.version>
+        <nd4j.cuda>nd4j-cuda-11.2</nd4j.cuda>
+      </properties>
     </profile>
 
     <profile>

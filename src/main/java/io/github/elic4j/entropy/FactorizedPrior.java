@@ -52,7 +52,8 @@ public final class FactorizedPrior {
                 reach, s -> s == 0 ? above[0] - below[0] : s > 0 ? above[s] - above[s - 1] : below[-s - 1] - below[-s]);
     }
 
-    private double cumulative(int channel, double value) {
+    /** The mass below a value. */
+    public double cumulative(int channel, double value) {
         double[] in = {value};
         for (int layer = 0; layer < matrices.length; layer++) {
             double[] out = new double[biases[layer].length / channels];

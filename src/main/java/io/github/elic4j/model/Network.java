@@ -38,8 +38,21 @@ public final class Network {
         this.architecture = ArchitectureReader.read(tensors);
         this.tensors = Collections.unmodifiableMap(new TreeMap<>(tensors));
         this.settings = settings;
-        this.rated = !Collections.disjoint(
-                tensors.keySet(), architecture.ratedChannels().keySet());
+        this.rated = varyWithRate();
+    }
+
+    /** A model that was fine-tuned at one λ keeps its tables, but with every point the same. */
+    private boolean varyWithRate() {
+        for (Map.Entry<String, Integer> table : architecture.ratedChannels().entrySet()) {
+            if (tensors.containsKey(table.getKey())) {
+                float[] logs = values(table.getKey());
+                int channels = table.getValue();
+                if (!Arrays.equals(logs, 0, logs.length - channels, logs, channels, logs.length)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** From parameters under their canonical names. */
@@ -113,7 +126,7 @@ public final class Network {
         return new Safetensors(tensors, settings.toMetadata());
     }
 
-    /** Whether the model has rated tables, and so a quality setting. */
+    /** Whether the model changes with the rate, and so has a quality setting. */
     public boolean isRated() {
         return rated;
     }
