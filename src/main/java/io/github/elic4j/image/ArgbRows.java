@@ -9,6 +9,7 @@ import java.awt.image.DirectColorModel;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 
 /**
  * Unpacks part of a row to ARGB that is not premultiplied; one subclass for each way to store pixels.
@@ -31,7 +32,10 @@ abstract class ArgbRows {
                     : new Bands(new Samples(raster, model), model.getNumColorComponents(), model.hasAlpha());
         }
         if (hasBands(model) && model.getColorSpace() instanceof ICC_ColorSpace space && isDeviceSpace(space)) {
-            return new Converted(new Samples(raster, model), space, model.hasAlpha());
+            return new Inks(new Samples(raster, model), model, new SrgbTransform(space.getProfile())::apply);
+        }
+        if (hasBands(model) && model.getColorSpace() instanceof Cmyk) {
+            return new Inks(new Samples(raster, model), model, Cmyk::toRgbBytes);
         }
         return new AskTheModel(raster, model);
     }
@@ -118,7 +122,7 @@ abstract class ArgbRows {
         @Override
         int[] read(int x, int y, int count) {
             byte[] row = samples.read(x, y, count);
-            int bands = colours + (alpha ? 1 : 0);
+            int bands = samples.bands();
             int[] argb = new int[count];
             for (int i = 0, at = 0; i < count; i++, at += bands) {
                 int colour = colours == 1 ? (row[at] & 255) * 0x010101 : rgb(row, at);
@@ -128,32 +132,32 @@ abstract class ArgbRows {
         }
     }
 
-    /** Inks, converted through their profile a row at a time. */
-    private static final class Converted extends ArgbRows {
+    /** Inks, converted a row at a time. */
+    private static final class Inks extends ArgbRows {
         private final Samples samples;
-        private final SrgbTransform transform;
+        private final UnaryOperator<byte[]> toSrgb;
         private final int inks;
         private final boolean alpha;
 
-        Converted(Samples samples, ICC_ColorSpace space, boolean alpha) {
+        Inks(Samples samples, ColorModel model, UnaryOperator<byte[]> toSrgb) {
             this.samples = samples;
-            this.alpha = alpha;
-            transform = new SrgbTransform(space.getProfile());
-            inks = space.getNumComponents();
+            this.toSrgb = toSrgb;
+            inks = model.getNumColorComponents();
+            alpha = model.hasAlpha();
         }
 
         @Override
         int[] read(int x, int y, int count) {
             byte[] row = samples.read(x, y, count);
-            int bands = inks + (alpha ? 1 : 0);
+            int bands = samples.bands();
             byte[] colours = row;
-            if (alpha) {
+            if (bands != inks) {
                 colours = new byte[inks * count];
                 for (int i = 0; i < count; i++) {
                     System.arraycopy(row, i * bands, colours, i * inks, inks);
                 }
             }
-            byte[] srgb = transform.apply(colours);
+            byte[] srgb = toSrgb.apply(colours);
             int[] argb = new int[count];
             for (int i = 0; i < count; i++) {
                 argb[i] = (alpha ? row[i * bands + inks] << 24 : OPAQUE) | rgb(srgb, 3 * i);

@@ -23,7 +23,7 @@ public final class Profiles {
         return colourSpace(profile).equals("RGB ");
     }
 
-    public static boolean isCmyk(byte[] profile) {
+    static boolean isCmyk(byte[] profile) {
         return colourSpace(profile).equals("CMYK");
     }
 

@@ -27,14 +27,17 @@ final class Samples {
     private final Raster raster;
     private final ColorModel model;
     private final int bands;
+    private final int alphaBand;
     private final int[] bits;
     private final Storage storage;
 
     Samples(Raster raster, ColorModel model) {
         this.raster = raster;
         this.model = model;
-        bands = model.getNumComponents();
-        bits = model.getComponentSize();
+        bands = raster.getNumBands();
+        bits = new int[bands];
+        Arrays.setAll(bits, model::getComponentSize);
+        alphaBand = model.getNumColorComponents();
         int type = model.getTransferType();
         boolean components = model instanceof ComponentColorModel;
         if (components && type == DataBuffer.TYPE_BYTE && allHave(8)) {
@@ -59,6 +62,11 @@ final class Samples {
     /** {@code 255 * value / alpha}, rounded. */
     static int unmultiply(int value, int alpha) {
         return (Math.min(value, alpha) * RECIPROCALS[alpha] + (1 << RECIPROCAL_BITS - 1)) >> RECIPROCAL_BITS;
+    }
+
+    /** Colours, then alpha, then any that a TIFF adds. */
+    int bands() {
+        return bands;
     }
 
     byte[] read(int x, int y, int count) {
@@ -89,10 +97,10 @@ final class Samples {
     private byte[] bytes(int x, int y, int count) {
         byte[] row = (byte[]) raster.getDataElements(x, y, count, 1, null);
         if (model.isAlphaPremultiplied()) {
-            for (int last = bands - 1; last < row.length; last += bands) {
+            for (int last = alphaBand; last < row.length; last += bands) {
                 int alpha = row[last] & 255;
                 if (alpha != 255) {
-                    for (int i = last - bands + 1; i < last; i++) {
+                    for (int i = last - alphaBand; i < last; i++) {
                         row[i] = (byte) unmultiply(row[i] & 255, alpha);
                     }
                 }

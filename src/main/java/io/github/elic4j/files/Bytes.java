@@ -1,0 +1,38 @@
+package io.github.elic4j.files;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Signatures and slices. A read past the end throws {@code IndexOutOfBoundsException}, which means a truncated file. */
+final class Bytes {
+    private Bytes() {}
+
+    static byte[] of(String latin1) {
+        return latin1.getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    static String text(byte[] bytes, int at, int length) {
+        return new String(bytes, at, length, StandardCharsets.ISO_8859_1);
+    }
+
+    static boolean has(byte[] bytes, int at, String signature) {
+        return at + signature.length() <= bytes.length
+                && text(bytes, at, signature.length()).equals(signature);
+    }
+
+    static byte[] slice(byte[] bytes, long at, long length) {
+        Objects.checkFromIndexSize(at, length, bytes.length);
+        return Arrays.copyOfRange(bytes, (int) at, (int) (at + length));
+    }
+
+    static byte[] from(byte[] bytes, int at) {
+        return slice(bytes, at, bytes.length - at);
+    }
+
+    static byte[] join(byte[] first, byte[] second) {
+        byte[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+}

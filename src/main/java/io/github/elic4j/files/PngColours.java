@@ -1,0 +1,104 @@
+package io.github.elic4j.files;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PNG's gAMA and cHRM chunks. They travel in an .elic file as the ICC profile that means the same, with the numbers
+ * themselves in a private tag, so that a decoded PNG gets the very chunks back and every viewer treats it as it
+ * treated the original.
+ */
+final class PngColours {
+    private static final int UNIT = 100_000;
+    private static final int SRGB_GAMMA = 45455;
+    /** White, red, green and blue, each as x and y. */
+    private static final int[] SRGB = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
+
+    private static final int[] DISPLAY_P3 = {31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000};
+    private static final int[] BT_2020 = {31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600};
+    private static final int NOTE_BYTES = 4 * 9;
+
+    private final int gamma;
+    private final int[] chromaticities;
+    private final boolean grey;
+
+    private PngColours(int gamma, int[] chromaticities, boolean grey) {
+        this.gamma = gamma;
+        this.chromaticities = chromaticities;
+        this.grey = grey;
+    }
+
+    /** Numbers that make no sense are ignored, as in libpng. */
+    static PngColours of(byte @Nullable [] gammaChunk, byte @Nullable [] chromaticityChunk, boolean grey) {
+        int gamma = gammaChunk != null && gammaChunk.length == 4
+                ? ByteBuffer.wrap(gammaChunk).getInt()
+                : 0;
+        int[] xy = SRGB.clone();
+        if (!grey && chromaticityChunk != null && chromaticityChunk.length == 32) {
+            ByteBuffer.wrap(chromaticityChunk).asIntBuffer().get(xy);
+        }
+        return new PngColours(
+                gamma > UNIT / 100 && gamma < UNIT * 100 ? gamma : SRGB_GAMMA,
+                MatrixProfile.isColourSpace(fractions(xy)) ? xy : SRGB,
+                grey);
+    }
+
+    /** From a cICP chunk: the code points of ITU-T H.273. */
+    static PngColours ofCodePoints(int primaries, int transfer, boolean grey) throws ElicException {
+        boolean standardRange = transfer == 1 || transfer == 4 || transfer == 6 || (transfer >= 13 && transfer <= 15);
+        if (!standardRange || (primaries != 1 && primaries != 9 && primaries != 12)) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED, "the PNG file is HDR or in a video colour space, and has no ICC profile");
+        }
+        return new PngColours(SRGB_GAMMA, grey || primaries == 1 ? SRGB : primaries == 9 ? BT_2020 : DISPLAY_P3, grey);
+    }
+
+    /** The chunks that {@link #profile()} made this profile from, or null if it is any other. */
+    static @Nullable PngColours behind(byte[] profile, boolean grey) {
+        if (profile.length < NOTE_BYTES) {
+            return null;
+        }
+        int at = profile.length - NOTE_BYTES;
+        PngColours colours = of(Bytes.slice(profile, at, 4), Bytes.from(profile, at + 4), grey);
+        return Arrays.equals(profile, colours.profile()) ? colours : null;
+    }
+
+    /** Null if the numbers are those that encoders write for sRGB. */
+    byte @Nullable [] profile() {
+        if (Math.abs(gamma - SRGB_GAMMA) < 1000 && hasSrgbPrimaries()) {
+            return null;
+        }
+        byte[] note = Bytes.join(gammaChunk(), chromaticityChunk());
+        return MatrixProfile.of((double) UNIT / gamma, grey ? null : fractions(chromaticities), note);
+    }
+
+    boolean hasSrgbPrimaries() {
+        for (int i = 0; i < SRGB.length; i++) {
+            if (Math.abs(chromaticities[i] - SRGB[i]) > 100) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    byte[] gammaChunk() {
+        return ByteBuffer.allocate(4).putInt(gamma).array();
+    }
+
+    byte[] chromaticityChunk() {
+        ByteBuffer chunk = ByteBuffer.allocate(32);
+        chunk.asIntBuffer().put(chromaticities);
+        return chunk.array();
+    }
+
+    private static double[] fractions(int[] xy) {
+        double[] fractions = new double[xy.length];
+        for (int i = 0; i < xy.length; i++) {
+            fractions[i] = (double) xy[i] / UNIT;
+        }
+        return fractions;
+    }
+}

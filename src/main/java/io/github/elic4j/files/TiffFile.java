@@ -1,0 +1,84 @@
+package io.github.elic4j.files;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.files.Ifd.Entry;
+import io.github.elic4j.image.Cmyk;
+import java.awt.color.ColorSpace;
+import java.awt.image.BufferedImage;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a TIFF of one page. Thumbnails, lower resolutions and masks are not pages. */
+final class TiffFile {
+    private static final int SUBFILE_TYPE = 254;
+    private static final int REDUCED_OR_MASK = 0b101;
+    private static final int OLD_SUBFILE_TYPE = 255;
+    private static final int WIDTH = 256;
+    private static final int STRIP_OFFSETS = 273;
+    private static final int STRIP_BYTES = 279;
+    private static final int TILE_OFFSETS = 324;
+    private static final int TILE_BYTES = 325;
+    private static final int XMP = 700;
+    private static final int PROFILE = 34675;
+    private static final int DNG_VERSION = 50706;
+    private static final int MAX_DIRECTORIES = 1000;
+
+    private TiffFile() {}
+
+    static Picture read(byte[] file, long maxPixels) throws ElicException {
+        Ifd page = null;
+        int pageIndex = 0;
+        int pages = 0;
+        Ifd first = Ifd.first(file);
+        Set<Long> seen = new HashSet<>();
+        for (Ifd ifd = first; ; ifd = ifd.at(ifd.link())) {
+            if (isPage(ifd)) {
+                pages++;
+                page = ifd;
+                pageIndex = seen.size();
+            }
+            if (ifd.link() == 0 || !seen.add(ifd.link()) || seen.size() == MAX_DIRECTORIES) {
+                break;
+            }
+        }
+        if (page == null || first.entry(DNG_VERSION) != null || Bytes.has(file, 8, "CR\2")) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED, "the file holds only a preview, as a camera's raw file does; develop it first");
+        }
+        if (pages > 1) {
+            throw SourceFormat.TIFF.severalPictures(pages, "pages");
+        }
+        checkPresent(page.entry(STRIP_OFFSETS), page.entry(STRIP_BYTES), file.length);
+        checkPresent(page.entry(TILE_OFFSETS), page.entry(TILE_BYTES), file.length);
+        byte[] profile = page.bytes(PROFILE);
+        byte[] xmp = page.bytes(XMP);
+
+        int index = pageIndex;
+        BufferedImage image = SourceFormat.TIFF.decode(file, index, maxPixels, (reader, param) -> {
+            param.setDestinationType(reader.getRawImageType(index)); // Any other type is converted to sRGB.
+            return reader.read(index, param);
+        });
+        if (image.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK) {
+            // For a file with no profile, TwelveMonkeys would take whichever this machine has installed.
+            image = Cmyk.labelled(image, profile);
+        }
+        return new Picture(image, profile, Exif.ofPage(page, file.length), xmp);
+    }
+
+    private static boolean isPage(Ifd ifd) {
+        return ifd.entry(WIDTH) != null
+                && (ifd.number(SUBFILE_TYPE, 0) & REDUCED_OR_MASK) == 0
+                && ifd.number(OLD_SUBFILE_TYPE, 1) != 2;
+    }
+
+    private static void checkPresent(@Nullable Entry offsets, @Nullable Entry lengths, int fileBytes) {
+        if (offsets != null && lengths != null) {
+            for (int i = 0; i < Math.min(offsets.count(), lengths.count()); i++) {
+                Objects.checkFromIndexSize(offsets.get(i), lengths.get(i), fileBytes);
+            }
+        }
+    }
+}
