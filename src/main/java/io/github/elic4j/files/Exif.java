@@ -68,17 +68,15 @@ final class Exif {
             if (orientation != null) {
                 orientation.set(1);
             }
-            long thumbnail = main.link();
-            main.unlink();
             if (applied.swapsSides()) {
                 swap(main, WIDTH, HEIGHT);
                 swap(main, X_RESOLUTION, Y_RESOLUTION);
                 swap(main.child(EXIF_IFD), PIXEL_WIDTH, PIXEL_HEIGHT);
             }
-            return thumbnail == 0 ? exif : withoutThumbnail(exif, main.at(thumbnail));
         } catch (IndexOutOfBoundsException e) {
-            return exif;
+            return withoutThumbnail(exif);
         }
+        return withoutThumbnail(exif);
     }
 
     private static void swap(@Nullable Ifd ifd, int oneTag, int otherTag) {
@@ -91,17 +89,27 @@ final class Exif {
         }
     }
 
-    private static byte[] withoutThumbnail(byte[] exif, Ifd thumbnail) {
-        int start = (int) thumbnail.number(THUMBNAIL, 0);
-        long end = start + thumbnail.number(THUMBNAIL_BYTES, 0);
-        if (!Bytes.has(exif, start, "\377\330") || end < start) {
+    /** The block with its thumbnail unlinked and erased. */
+    static byte[] withoutThumbnail(byte[] original) {
+        byte[] exif = original.clone();
+        try {
+            if (!Ifd.isTiff(exif) || Ifd.first(exif).link() == 0) {
+                return exif;
+            }
+            Ifd main = Ifd.first(exif);
+            long link = main.link();
+            main.unlink();
+            Ifd thumbnail = main.at(link);
+            int start = (int) thumbnail.number(THUMBNAIL, 0);
+            long end = Math.min(exif.length, start + thumbnail.number(THUMBNAIL_BYTES, 0));
+            if (end > start && Bytes.has(exif, start, "\377\330")) {
+                Arrays.fill(exif, start, (int) end, (byte) 0);
+                return end == exif.length ? Arrays.copyOf(exif, start) : exif;
+            }
+            return exif;
+        } catch (IndexOutOfBoundsException e) {
             return exif;
         }
-        if (end >= exif.length) {
-            return Arrays.copyOf(exif, start);
-        }
-        Arrays.fill(exif, start, (int) end, (byte) 0);
-        return exif;
     }
 
     /** The block for a page of a TIFF file: its tags that describe the picture, and not how it is stored. */

@@ -52,7 +52,8 @@ final class JpegWriter {
                 for (int x = 0; x < width; x++) {
                     if (row[x] != (byte) 255) {
                         throw new ElicException(
-                                Reason.UNSUPPORTED, "the picture has transparency, which JPEG cannot hold; decode to PNG");
+                                Reason.UNSUPPORTED,
+                                "the picture has transparency, which JPEG cannot hold; decode to PNG");
                     }
                 }
             }

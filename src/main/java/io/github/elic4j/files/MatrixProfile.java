@@ -30,7 +30,9 @@ final class MatrixProfile {
     /** The {@code note}, a multiple of four bytes, goes into a private tag at the very end. */
     static byte[] of(double gamma, double @Nullable [] xy, byte[] note) {
         Map<String, byte[]> tags = new LinkedHashMap<>();
-        tags.put("desc", tag("desc", 96).putInt(16).put(Bytes.of("PNG gAMA + cHRM")).array());
+        tags.put(
+                "desc",
+                tag("desc", 96).putInt(16).put(Bytes.of("PNG gAMA + cHRM")).array());
         tags.put("cprt", tag("text", 16).put(Bytes.of("No copyright")).array());
         tags.put("wtpt", xyz(D50));
         byte[] curve = tag("curv", 8)

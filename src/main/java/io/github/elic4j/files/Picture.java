@@ -9,8 +9,8 @@ import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PushbackInputStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -26,10 +26,16 @@ import org.slf4j.LoggerFactory;
 public final class Picture {
     private final BufferedImage samples;
     private final Metadata metadata;
+    private final int sourceBits;
 
-    Picture(BufferedImage samples, Metadata metadata) {
+    private Picture(BufferedImage samples, Metadata metadata, int sourceBits) {
         this.samples = samples;
         this.metadata = metadata;
+        this.sourceBits = sourceBits;
+    }
+
+    Picture(BufferedImage samples, Metadata metadata) {
+        this(samples, metadata, samples.getColorModel().getComponentSize(0));
     }
 
     Picture(BufferedImage samples, byte @Nullable [] profile, byte @Nullable [] exif, byte @Nullable [] xmp) {
@@ -38,9 +44,6 @@ public final class Picture {
 
     /** Reads a file, unless its header gives more than {@code maxPixels}. */
     public static Picture read(Path file, long maxPixels) throws IOException {
-        if (Files.isDirectory(file)) {
-            throw new FileSystemException(file.toString(), null, "is a folder");
-        }
         try (InputStream in = Files.newInputStream(file)) {
             return read(in, maxPixels);
         }
@@ -67,6 +70,18 @@ public final class Picture {
         }
     }
 
+    /**
+     * A file's width times its height, from its header alone, for planning memory and threads.
+     *
+     * @return 0 if the header is damaged; reading the file says how
+     * @throws ElicException if the file is no picture
+     */
+    public static long pixels(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return SourceFormat.of(in.readNBytes(SourceFormat.SIGNATURE_BYTES)).pixels(file);
+        }
+    }
+
     private static ElicException tooLargeForHeap(OutOfMemoryError cause) {
         long megabytes = Runtime.getRuntime().maxMemory() >> 20;
         return new ElicException(
@@ -90,9 +105,32 @@ public final class Picture {
         return metadata;
     }
 
+    /** The depth of the file's samples. More than 8 bits are rounded to 8 when the picture is encoded. */
+    public int sourceBits() {
+        return sourceBits;
+    }
+
     /** This picture without EXIF and XMP. The profile stays, as the colours depend on it. */
     public Picture stripped() {
-        return new Picture(samples, metadata.withExif(null).withXmp(null));
+        return new Picture(samples, metadata.withExif(null).withXmp(null), sourceBits);
+    }
+
+    /** This picture converted to sRGB, without its profile. Colours outside sRGB are clipped. */
+    public Picture inSrgb() throws ElicException {
+        return new Picture(image(), metadata.withIccProfile(null), sourceBits);
+    }
+
+    /**
+     * Writes the picture with its profile, EXIF and XMP, and leaves the stream open.
+     *
+     * @throws ElicException before a byte is written, if the picture has transparency and the format has none
+     */
+    public void write(PictureFormat format, OutputStream out) throws IOException {
+        if (format == PictureFormat.PNG) {
+            PngWriter.write(PixelReader.of(samples), metadata, out);
+        } else {
+            JpegWriter.write(PixelReader.of(samples), metadata, out);
+        }
     }
 
     private Picture normalised() {
@@ -110,9 +148,11 @@ public final class Picture {
                 plain && orientation == Orientation.UPRIGHT
                         ? samples
                         : orientation.copy(pixels).image(),
-                usableProfile(pixels.isGrey(), space.getType()),
-                exif == null ? null : Exif.upright(exif, orientation),
-                xmp == null ? null : Xmp.upright(xmp, orientation));
+                Metadata.none()
+                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType()))
+                        .withExif(exif == null ? null : Exif.upright(exif, orientation))
+                        .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
+                sourceBits);
     }
 
     /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */

@@ -40,7 +40,11 @@ final class PngWriter {
             png.chunk("eXIf", metadata.exif().get());
         }
         if (metadata.xmp().isPresent()) {
-            png.chunk("iTXt", Bytes.join(Bytes.of(PngFile.XMP_KEYWORD + "\0\0\0\0\0"), metadata.xmp().get()));
+            png.chunk(
+                    "iTXt",
+                    Bytes.join(
+                            Bytes.of(PngFile.XMP_KEYWORD + "\0\0\0\0\0"),
+                            metadata.xmp().get()));
         }
         png.samples();
         png.chunk("IEND", new byte[0]);

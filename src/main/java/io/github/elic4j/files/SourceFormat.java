@@ -1,12 +1,12 @@
 package io.github.elic4j.files;
 
-import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import java.awt.image.BufferedImage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -14,6 +14,8 @@ import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.spi.ImageReaderSpi;
+import javax.imageio.stream.FileImageInputStream;
+import javax.imageio.stream.ImageInputStream;
 
 /**
  * The formats that are read, known by their first bytes.
@@ -58,8 +60,6 @@ enum SourceFormat {
         String problem = "not a PNG, JPEG, TIFF, WebP, BMP or GIF picture";
         if (start.length == 0) {
             problem = "the file is empty";
-        } else if (Elic.isElic(start)) {
-            problem = "this is an .elic file already";
         } else if (Bytes.has(start, 4, "ftyp")) {
             problem = "a HEIC, AVIF or video file, " + problem;
         }
@@ -104,6 +104,23 @@ enum SourceFormat {
             throw e;
         } catch (IOException | RuntimeException e) {
             throw explained(e);
+        } finally {
+            reader.dispose();
+        }
+    }
+
+    long pixels(Path file) throws ElicException {
+        ImageReader reader = newReader();
+        try (ImageInputStream in = new FileImageInputStream(file.toFile())) {
+            reader.setInput(in, false, true);
+            long pixels = 0;
+            // A TIFF may start with its thumbnail.
+            for (int i = this == TIFF ? Math.min(2, reader.getNumImages(true)) : 1; i-- > 0; ) {
+                pixels = Math.max(pixels, (long) reader.getWidth(i) * reader.getHeight(i));
+            }
+            return pixels;
+        } catch (IOException | RuntimeException e) {
+            return 0;
         } finally {
             reader.dispose();
         }

@@ -22,6 +22,7 @@ final class TiffFile {
     private static final int TILE_OFFSETS = 324;
     private static final int TILE_BYTES = 325;
     private static final int XMP = 700;
+    private static final int FIRST_PRIVATE_TAG = 32768;
     private static final int PROFILE = 34675;
     private static final int DNG_VERSION = 50706;
     private static final int MAX_DIRECTORIES = 1000;
@@ -50,6 +51,11 @@ final class TiffFile {
         }
         if (pages > 1) {
             throw SourceFormat.TIFF.severalPictures(pages, "pages");
+        }
+        for (Entry entry : page.entries()) {
+            if (entry.tag() < FIRST_PRIVATE_TAG) {
+                Objects.checkFromIndexSize(entry.valuesAt(), entry.size(), file.length);
+            }
         }
         checkPresent(page.entry(STRIP_OFFSETS), page.entry(STRIP_BYTES), file.length);
         checkPresent(page.entry(TILE_OFFSETS), page.entry(TILE_BYTES), file.length);

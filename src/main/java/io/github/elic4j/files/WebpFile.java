@@ -87,7 +87,8 @@ final class WebpFile {
         if (frameAt == null) {
             return frame;
         }
-        Rectangle place = new Rectangle(2 * int24(frameAt), 2 * int24(frameAt + 3), frame.getWidth(), frame.getHeight());
+        Rectangle place =
+                new Rectangle(2 * int24(frameAt), 2 * int24(frameAt + 3), frame.getWidth(), frame.getHeight());
         int width = Math.max(1 + int24(FLAGS_AT + 4), place.x + place.width);
         int height = Math.max(1 + int24(FLAGS_AT + 7), place.y + place.height);
         SourceFormat.WEBP.checkSize(width, height, maxPixels);

@@ -1,4 +1,4 @@
-/** Users' picture files, with their orientation, profile, EXIF and XMP: start at {@link io.github.elic4j.files.ElicFiles}. */
+/** Users' picture files, with their orientation, profile, EXIF and XMP: start at {@code ElicFiles}. */
 @NullMarked
 package io.github.elic4j.files;
 

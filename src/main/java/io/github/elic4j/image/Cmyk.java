@@ -25,7 +25,11 @@ public final class Cmyk extends ColorSpace {
     public static BufferedImage labelled(BufferedImage inks, byte @Nullable [] profile) {
         ColorModel old = inks.getColorModel();
         ColorModel model = new ComponentColorModel(
-                space(profile), old.hasAlpha(), old.isAlphaPremultiplied(), old.getTransparency(), old.getTransferType());
+                space(profile),
+                old.hasAlpha(),
+                old.isAlphaPremultiplied(),
+                old.getTransparency(),
+                old.getTransferType());
         int[] bands = old.hasAlpha() ? new int[] {0, 1, 2, 3, 4} : new int[] {0, 1, 2, 3};
         return new BufferedImage(
                 model,
