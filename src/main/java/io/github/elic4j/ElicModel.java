@@ -1,11 +1,11 @@
 package io.github.elic4j;
 
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.codec.NetworkCoder;
 import io.github.elic4j.codec.Quality;
 import io.github.elic4j.model.Network;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A trained network. Thread-safe. It holds the packed weights, so load it once and share it between codecs. */
@@ -14,6 +14,8 @@ public final class ElicModel {
 
     /** Null for the bundled model, which is read only when a picture needs it. */
     private final @Nullable Network network;
+
+    private @Nullable NetworkCoder coder;
 
     private ElicModel(@Nullable Network network) {
         this.network = network;
@@ -38,9 +40,17 @@ public final class ElicModel {
         return network == null ? Network.bundled() : network;
     }
 
+    /** The network's one coder, for the rate estimator. */
+    public synchronized NetworkCoder coder() {
+        if (coder == null) {
+            coder = new NetworkCoder(network());
+        }
+        return coder;
+    }
+
     /** Eight hex digits that identify the decoder. A file opens with any model that has its hash. */
     public String hash() {
-        return HexFormat.of().toHexDigits(hashBits());
+        return Headers.hex(hashBits());
     }
 
     int hashBits() {

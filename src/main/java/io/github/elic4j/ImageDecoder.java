@@ -1,0 +1,158 @@
+package io.github.elic4j;
+
+import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.codec.Chunk;
+import io.github.elic4j.codec.ContainerReader;
+import io.github.elic4j.codec.Header;
+import io.github.elic4j.codec.Heap;
+import io.github.elic4j.codec.Layout;
+import io.github.elic4j.codec.NetworkCoder;
+import io.github.elic4j.codec.PictureDecoder;
+import io.github.elic4j.codec.PictureSink;
+import io.github.elic4j.codec.Progress;
+import io.github.elic4j.codec.Tiles;
+import io.github.elic4j.engine.Rect;
+import io.github.elic4j.engine.Workers;
+import io.github.elic4j.image.PixelWriter;
+import io.github.elic4j.image.Profiles;
+import java.awt.Rectangle;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one file to a {@code BufferedImage}. Every check comes before the raster is allocated. */
+final class ImageDecoder {
+    private static final int MAX_ARRAY = Integer.MAX_VALUE - 8;
+
+    private final ContainerReader reader;
+    private final Layout layout;
+    private final PictureDecoder decoder;
+    private final Workers workers;
+
+    ImageDecoder(InputStream in, List<ElicModel> models, long maxPixels, Workers workers) throws IOException {
+        reader = new ContainerReader(in, maxPixels);
+        layout = reader.header().layout();
+        // The checksum comes first, so that damage never reads as another model.
+        Tiles tiles = reader.readTiles();
+        decoder = new PictureDecoder(reader.header(), tiles, coderFor(reader.header(), models));
+        this.workers = workers;
+    }
+
+    private static @Nullable NetworkCoder coderFor(Header header, List<ElicModel> models) throws ElicException {
+        if (header.coding() == Header.Coding.EXACT) {
+            return null;
+        }
+        for (ElicModel model : models) {
+            if (model.hashBits() == header.modelHash()) {
+                return model.coder();
+            }
+        }
+        throw new ElicException(
+                Reason.WRONG_MODEL,
+                "the file was made with model " + Headers.hex(header.modelHash()) + ", but this codec has "
+                        + models.stream().map(ElicModel::hash).distinct().collect(Collectors.joining(" and ")));
+    }
+
+    BufferedImage decode(DecodeOptions options) throws ElicException {
+        Rect region = regionOf(options);
+        byte[] profile = Headers.content(reader, Chunk.Kind.ICC);
+        boolean keepsRgbProfile = profile != null && options.storedProfile() && Profiles.isRgb(profile);
+        boolean grey = layout.colour() == Layout.Colour.GREY && !keepsRgbProfile;
+        int width = (region.width() - 1) / options.subsamplingX() + 1;
+        int height = (region.height() - 1) / options.subsamplingY() + 1;
+        long rasterBytes = (long) width * height * ((grey ? 1 : 3) + (layout.alpha() ? 1 : 0));
+        if (rasterBytes > MAX_ARRAY) {
+            throw new ElicException(
+                    Reason.TOO_LARGE,
+                    "a BufferedImage cannot hold " + width + "x" + height + " pixels; decode a region, or subsample");
+        }
+        check(region, rasterBytes);
+
+        PixelWriter out = new PixelWriter(width, height, grey, layout.alpha());
+        Progress progress = new Progress(options.progress());
+        progress.report(0);
+        PictureSink sink = new Sampler(out, region, options.subsamplingX(), options.subsamplingY());
+        decoder.decode(region, sink, workers, progress.part(0, 0.99));
+        BufferedImage image = profile == null
+                ? out.image()
+                : options.storedProfile() ? out.withProfile(profile) : out.toSrgb(profile);
+        progress.report(1);
+        return image;
+    }
+
+    /** Decodes everything and keeps nothing. */
+    ImageInfo verify() throws ElicException {
+        Rect whole = reader.header().grid().pixels();
+        check(whole, 0);
+        Headers.metadata(reader);
+        byte[] profile = Headers.content(reader, Chunk.Kind.ICC);
+        PixelWriter corner = new PixelWriter(1, 1, layout.colour() == Layout.Colour.GREY, layout.alpha());
+        decoder.decode(whole, new Sampler(corner, whole, whole.width(), whole.height()), workers, new Progress(null));
+        if (profile != null) {
+            corner.toSrgb(profile);
+        }
+        return Headers.info(reader);
+    }
+
+    private void check(Rect region, long rasterBytes) throws ElicException {
+        decoder.checkTiles(region);
+        Heap.require(
+                reader.fileBytes() + rasterBytes + decoder.heapBytes(workers.threads()),
+                "decoding a " + layout.width() + "x" + layout.height() + " picture");
+    }
+
+    private Rect regionOf(DecodeOptions options) throws ElicException {
+        if (options.region().isEmpty()) {
+            return Rect.ofSize(layout.width(), layout.height());
+        }
+        Rectangle wanted = options.region().get();
+        if (wanted.width > layout.width() - wanted.x || wanted.height > layout.height() - wanted.y) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    "the region of " + wanted.width + "x" + wanted.height + " at " + wanted.x + "," + wanted.y
+                            + " is not inside the " + layout.width() + "x" + layout.height() + " picture");
+        }
+        return new Rect(wanted.x, wanted.y, wanted.width, wanted.height);
+    }
+
+    /** Keeps every nth pixel of the region's rows as they pass, so no full raster is needed. */
+    private record Sampler(PixelWriter out, Rect region, int periodX, int periodY) implements PictureSink {
+        @Override
+        public void write(int x, int y, int count, byte[] rgb) {
+            int kept = compact(x, y, count, rgb, 3);
+            if (kept > 0) {
+                out.writeRgb(firstColumn(x), (y - region.y()) / periodY, kept, rgb);
+            }
+        }
+
+        @Override
+        public void writeAlpha(int x, int y, int count, byte[] alpha) {
+            int kept = compact(x, y, count, alpha, 1);
+            if (kept > 0) {
+                out.writeAlpha(firstColumn(x), (y - region.y()) / periodY, kept, alpha);
+            }
+        }
+
+        private int firstColumn(int x) {
+            return -Math.floorDiv(region.x() - x, periodX);
+        }
+
+        /** Moves the pixels to keep to the front, and counts them. */
+        private int compact(int x, int y, int count, byte[] samples, int bands) {
+            if ((y - region.y()) % periodY != 0) {
+                return 0;
+            }
+            if (periodX == 1) {
+                return count;
+            }
+            int kept = 0;
+            for (long i = Math.floorMod(region.x() - x, periodX); i < count; i += periodX) {
+                System.arraycopy(samples, (int) i * bands, samples, kept++ * bands, bands);
+            }
+            return kept;
+        }
+    }
+}

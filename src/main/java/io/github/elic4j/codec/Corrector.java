@@ -1,0 +1,196 @@
+package io.github.elic4j.codec;
+
+import static io.github.elic4j.model.Architecture.LATENT_SIZE;
+
+import io.github.elic4j.codec.TileCorrections.Block;
+import io.github.elic4j.engine.FeatureMap;
+import io.github.elic4j.engine.Rect;
+import io.github.elic4j.engine.Workers;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * Finds the corrections while the tiles are coded. It synthesises windows around the suspect blocks alone, and keeps a
+ * tile's ŷ only until the last window that reaches into it is done. Windows are in latents, which are also the blocks.
+ */
+final class Corrector {
+    /** The latents around a window that g_s needs. */
+    private static final int MARGIN = 8;
+    /** About what that margin costs, in latents a side: the early layers are cheap. */
+    private static final int COST_MARGIN = 5;
+    /** Suspects are first gathered in cells of this many blocks a side. */
+    private static final int CELL = 8;
+
+    private final Header header;
+    private final TileGrid grid;
+    private final PictureSource picture;
+    private final NetworkCoder network;
+    private final Workers workers;
+    private final List<List<Rect>> windows = new ArrayList<>();
+    /** The windows that have yet to read each tile's ŷ. */
+    private final int[] readers;
+
+    private final Map<Integer, FeatureMap> kept = new HashMap<>();
+    private final List<byte[]> streams = new ArrayList<>();
+
+    /** @param suspects which blocks might be under the floor, row by row */
+    Corrector(Header header, PictureSource picture, NetworkCoder network, Workers workers, boolean[] suspects) {
+        this.header = header;
+        this.grid = header.grid();
+        this.picture = picture;
+        this.network = network;
+        this.workers = workers;
+        readers = new int[grid.count()];
+        for (int tile = 0; tile < grid.count(); tile++) {
+            windows.add(windowsOver(grid.latents(tile), suspects));
+            for (Rect window : windows.get(tile)) {
+                for (int source : sourcesOf(window)) {
+                    readers[source]++;
+                }
+            }
+        }
+    }
+
+    private List<Rect> windowsOver(Rect tile, boolean[] suspects) {
+        int columns = grid.latents().width();
+        Map<Integer, Rect> cells = new TreeMap<>();
+        for (int y = tile.y(); y < tile.bottom(); y++) {
+            for (int x = tile.x(); x < tile.right(); x++) {
+                if (suspects[y * columns + x]) {
+                    cells.merge(y / CELL * columns + x / CELL, new Rect(x, y, 1, 1), Corrector::union);
+                }
+            }
+        }
+        List<Rect> merged = new ArrayList<>();
+        for (Rect cell : cells.values()) {
+            Rect window = cell;
+            for (int i = 0; i < merged.size(); i++) {
+                if (cost(union(window, merged.get(i))) <= cost(window) + cost(merged.get(i))) {
+                    window = union(window, merged.remove(i));
+                    i = -1;
+                }
+            }
+            merged.add(window);
+        }
+        boolean wholeIsCheaper = merged.stream().mapToInt(Corrector::cost).sum() > cost(tile);
+        return wholeIsCheaper ? List.of(tile) : merged;
+    }
+
+    private static Rect union(Rect a, Rect b) {
+        int x = Math.min(a.x(), b.x());
+        int y = Math.min(a.y(), b.y());
+        return new Rect(x, y, Math.max(a.right(), b.right()) - x, Math.max(a.bottom(), b.bottom()) - y);
+    }
+
+    private static int cost(Rect window) {
+        return (window.width() + 2 * COST_MARGIN) * (window.height() + 2 * COST_MARGIN);
+    }
+
+    private Rect withMargin(Rect window) {
+        return window.grow(MARGIN).intersect(grid.latents());
+    }
+
+    private List<Integer> sourcesOf(Rect window) {
+        return PictureDecoder.tilesIn(grid, withMargin(window).times(LATENT_SIZE));
+    }
+
+    /** Takes the tiles in order, and corrects each one whose neighbours have all come. */
+    void accept(int tile, FeatureMap yHat) {
+        if (readers[tile] > 0) {
+            FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
+            copy.copyFrom(yHat, yHat.area(), 0, 0);
+            kept.put(tile, copy);
+        }
+        while (streams.size() < grid.count() && isReady(streams.size(), tile)) {
+            streams.add(correct(streams.size(), yHat.channels()));
+        }
+    }
+
+    private boolean isReady(int tile, int lastCoded) {
+        Predicate<Integer> coded = source -> source <= lastCoded;
+        return windows.get(tile).stream().flatMap(w -> sourcesOf(w).stream()).allMatch(coded);
+    }
+
+    /** The stream of each tile, once all have been accepted. It is empty where nothing needed correcting. */
+    List<byte[]> streams() {
+        return streams;
+    }
+
+    private byte[] correct(int tile, int latentChannels) {
+        if (windows.get(tile).isEmpty()) {
+            return new byte[0];
+        }
+        Rect latents = grid.latents(tile);
+        Block[] blocks = new Block[latents.width() * latents.height()];
+        for (Rect window : windows.get(tile)) {
+            byte[][] decoded = synthesize(window, latentChannels);
+            workers.forEach(window.height(), (row, worker) -> {
+                int first = (window.y() + row - latents.y()) * latents.width() + window.x() - latents.x();
+                System.arraycopy(correctRow(window, row, decoded), 0, blocks, first, window.width());
+            });
+        }
+        return TileCorrections.encode(grid.pixels(tile), header.layout().channels(), blocks);
+    }
+
+    private Rect pixelsOf(Rect window) {
+        return window.times(LATENT_SIZE).intersect(grid.pixels());
+    }
+
+    /** The rows that the decoder will give, before corrections. */
+    private byte[][] synthesize(Rect window, int latentChannels) {
+        Rect area = withMargin(window);
+        FeatureMap yHat = new FeatureMap(area.width(), area.height(), latentChannels);
+        for (int source : sourcesOf(window)) {
+            Rect from = grid.latents(source);
+            Rect part = from.intersect(area);
+            FeatureMap map = Objects.requireNonNull(--readers[source] == 0 ? kept.remove(source) : kept.get(source));
+            yHat.copyFrom(map, within(part, from), part.x() - area.x(), part.y() - area.y());
+        }
+        Rect pixels = within(pixelsOf(window), area.times(LATENT_SIZE));
+        byte[][] rows = new byte[pixels.height()][];
+        RgbSink sink = (x, y, count, rgb) -> {
+            if (header.layout().channels() == 1) {
+                PictureDecoder.removeColour(rgb, count);
+            }
+            rows[y - pixels.y()] = rgb.clone();
+        };
+        network.synthesize(yHat, header.quality().rate(), pixels, sink, workers);
+        return rows;
+    }
+
+    /** The same rectangle, measured from the corner of another. */
+    private static Rect within(Rect inner, Rect outer) {
+        return new Rect(inner.x() - outer.x(), inner.y() - outer.y(), inner.width(), inner.height());
+    }
+
+    private Block[] correctRow(Rect window, int row, byte[][] decoded) {
+        Rect pixels = pixelsOf(new Rect(window.x(), window.y() + row, window.width(), 1));
+        byte[][] original = new byte[pixels.height()][3 * pixels.width()];
+        byte[][] alpha = new byte[pixels.height()][pixels.width()];
+        boolean hasAlpha = header.layout().alpha();
+        for (int y = 0; y < pixels.height(); y++) {
+            picture.read(pixels.x(), pixels.y() + y, pixels.width(), original[y]);
+            if (hasAlpha) {
+                picture.readAlpha(pixels.x(), pixels.y() + y, pixels.width(), alpha[y]);
+            }
+        }
+        BlockFloor floor = new BlockFloor(header.quality(), header.layout().channels());
+        Block[] blocks = new Block[window.width()];
+        for (int block = 0, left = 0; block < blocks.length; block++, left += LATENT_SIZE) {
+            for (int y = 0; y < pixels.height(); y++) {
+                for (int x = left; x < Math.min(left + LATENT_SIZE, pixels.width()); x++) {
+                    if (!hasAlpha || alpha[y][x] != 0) {
+                        floor.add(x - left, y, original[y], decoded[row * LATENT_SIZE + y], 3 * x);
+                    }
+                }
+            }
+            blocks[block] = floor.finish();
+        }
+        return blocks;
+    }
+}
