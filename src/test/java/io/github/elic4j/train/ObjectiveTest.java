@@ -1,0 +1,124 @@
+package io.github.elic4j.train;
+
+import static io.github.elic4j.testing.Fixtures.relativeError;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.github.elic4j.model.Architecture;
+import io.github.elic4j.model.Names;
+import io.github.elic4j.model.Network;
+import io.github.elic4j.model.Tensor;
+import io.github.elic4j.testing.Fixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The graph against PyTorch's values. */
+class ObjectiveTest {
+    private static final double TENTH_OF_A_PERCENT = 0.1;
+
+    @ParameterizedTest
+    @EnumSource(Loop.class)
+    void lossAndGradientsMatchPyTorch(Loop loop) throws IOException {
+        Map<String, Tensor> expected = Fixtures.vectors("compact-training");
+        Map<String, Double> norms = new HashMap<>();
+        List<String> lines = Files.readAllLines(Path.of("testdata/vectors/compact-gradient-norms.tsv"));
+        for (String line : lines.subList(1, lines.size())) {
+            String[] fields = line.split("\t");
+            norms.put(fields[0], Double.parseDouble(fields[loop == Loop.OPEN ? 1 : 2]));
+        }
+        assertThat(norms).hasSize(358);
+        Network compact = Network.bundled();
+        Batch batch = new Batch(
+                Maps.channelsLast(expected.get("x")),
+                new float[] {0.6f},
+                Maps.channelsLast(expected.get("y_noise")),
+                Maps.channelsLast(expected.get("z_noise")));
+        // The vectors are of the unweighted loss.
+        double weight = Objective.weight(compact.settings(), 0.6);
+        String prefix = loop.name().toLowerCase(Locale.ROOT) + "_";
+        try (DeviceTensors weights = new DeviceTensors(compact.tensors());
+                Objective objective = new Objective(
+                        compact, weights, norms.keySet(), new Objective.Shape(1, 64, 128), loop, Bits.NOISE)) {
+            // Twice, since a run must not depend on what the one before left in its arrays.
+            objective.evaluate(batch);
+            Objective.Result result = objective.evaluate(batch);
+            assertClose(result.loss() / weight, expected.get(prefix + "loss").floats()[0], "loss");
+            assertClose(result.bitsPerPixel(), expected.get(prefix + "bpp").floats()[0], "bpp");
+            assertClose(result.mse(), expected.get(prefix + "mse").floats()[0], "mse");
+            double squares = norms.values().stream().mapToDouble(n -> n * n).sum();
+            assertClose(result.gradientNorm() / weight, Math.sqrt(squares), "norm of all gradients");
+            int whole = 0;
+            for (String name : norms.keySet()) {
+                float[] gradient =
+                        DeviceTensors.toTensor(objective.gradient(name)).floats();
+                double sum = 0;
+                for (int i = 0; i < gradient.length; i++) {
+                    gradient[i] /= (float) weight;
+                    sum += (double) gradient[i] * gradient[i];
+                }
+                assertClose(Math.sqrt(sum), norms.get(name), name);
+                Tensor stored = expected.get(prefix + "gradient." + name);
+                if (stored != null) {
+                    assertThat(relativeError(gradient, stored.floats()))
+                            .as(name)
+                            .isLessThan(1e-3);
+                    whole++;
+                }
+            }
+            assertThat(whole).isEqualTo(5);
+        }
+    }
+
+    private static void assertClose(double actual, double expected, String what) {
+        assertThat(actual).as(what).isCloseTo(expected, withinPercentage(TENTH_OF_A_PERCENT));
+    }
+
+    @Test
+    void everyStageMatchesCompressAi() throws IOException {
+        Map<String, Tensor> expected = Fixtures.vectors("official-forward");
+        Network official = Fixtures.official();
+        Architecture architecture = official.architecture();
+        Graph graph = new Graph();
+        Map<String, Value> stored = new HashMap<>();
+        for (String name : List.of("x", "y", "z", "z_hat", "hyper", "y_hat")) {
+            stored.put(name, Maps.constant(graph, expected.get(name)));
+        }
+        try (DeviceTensors weights = new DeviceTensors(official.tensors())) {
+            Layers layers = new Layers(graph, weights, Set.of(), graph.filled(0, 1, 1));
+            Value zStep = layers.rated(Names.Z_LOG_STEP, 192);
+            Value medians = graph.constant(official.medians(), 1, 1, 1, 192);
+            Contexts contexts = Contexts.of(layers, architecture, Loop.CLOSED, stored.get("y"), stored.get("hyper"));
+            Value residuals = graph.sub(contexts.yHat(), contexts.means());
+            Map<String, Value> stages = Map.of(
+                    "y", layers.apply(architecture.analysis(), stored.get("x")),
+                    "z", layers.apply(architecture.hyperAnalysis(), stored.get("y")),
+                    "z_hat", Contexts.quantise(graph, stored.get("z"), medians, zStep),
+                    "hyper", layers.apply(architecture.hyperSynthesis(), stored.get("z_hat")),
+                    "scales", contexts.scales(),
+                    "means", contexts.means(),
+                    "y_hat", contexts.yHat(),
+                    "x_hat", layers.apply(architecture.synthesis(), stored.get("y_hat")),
+                    "y_bits", Likelihoods.gaussianBits(graph, residuals, contexts.scales()),
+                    "z_bits", Likelihoods.priorBits(layers, stored.get("z_hat"), zStep));
+            try (Program program = graph.compile(stages.values())) {
+                program.run();
+                stages.forEach((name, value) -> {
+                    Tensor tensor = expected.get(name);
+                    float[] values = tensor.size() == 1 ? tensor.floats() : Maps.channelsLast(tensor);
+                    assertThat(relativeError(NdArrays.read(program.array(value)), values))
+                            .as(name)
+                            .isLessThan(1e-4);
+                });
+            }
+        }
+    }
+}
