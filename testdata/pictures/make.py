@@ -58,8 +58,10 @@ profile("wide.icc", b"mntrRGB XYZ ", {
     **{c + "TRC": curve(1.8) for c in wide}})
 profile("grey.icc", b"mntrGRAYXYZ ", {"kTRC": curve(1.4)})
 grid = bytes(v for inks in itertools.product((0, 1), repeat=4) for v in lab_of_inks(*inks))
-profile("inks.icc", b"scnrCMYKLab ", {"A2B0": b"mft1\0\0\0\0\4\3\2\0" + fixed(1, 0, 0, 0, 1, 0, 0, 0, 1)
-        + bytes(range(256)) * 4 + grid + bytes(range(256)) * 3})
+paler = bytes(max(v, 90) if i % 3 == 0 else v for i, v in enumerate(grid))  # so that the intent matters
+profile("inks.icc", b"prtrCMYKLab ", {
+    signature: b"mft1\0\0\0\0\4\3\2\0" + fixed(1, 0, 0, 0, 1, 0, 0, 0, 1) + bytes(range(256)) * 4 + table
+    + bytes(range(256)) * 3 for signature, table in (("A2B0", grid), ("A2B1", paler))})
 
 run(f"convert {HERE}/../photos/coffee.png -resize 36x24 -strip -depth 8 rgb.ppm")
 run("convert rgb.ppm -colorspace Gray -depth 8 grey.pgm")
@@ -119,6 +121,8 @@ convert("rgb16.png", "rgb.ppm -blur 0x0.5", "png48:")
 convert("alpha.png", "rgba.miff", "png32:")
 convert("grey-alpha.png", "rgba.miff -colorspace Gray -depth 8")
 convert("grey2.png", "grey.pgm -depth 2")
+convert("grey2-key.png", "grey.pgm -depth 2 -define png:color-type=0 -define png:bit-depth=2")
+with_chunks("grey2-key.png", b"tRNS\0\2")
 convert("palette-alpha.png", "rgba.miff -colors 16", "png8:")
 convert("colour-key.png", "rgb.ppm -fill lime -draw 'rectangle 2,2 9,9'", "png24:")
 with_chunks("colour-key.png", b"tRNS\0\0\0\xff\0\0")

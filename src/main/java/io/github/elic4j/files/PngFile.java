@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.InflaterInputStream;
+import java.awt.image.BufferedImage;
+import java.awt.image.WritableRaster;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a PNG. The JDK's decoder tests no checksum, and ignores profiles, gamma and animation. */
@@ -32,7 +34,28 @@ final class PngFile {
     static Picture read(byte[] file, long maxPixels) throws ElicException {
         PngFile png = new PngFile();
         png.walk(file);
-        return new Picture(SourceFormat.PNG.decode(file, 0, maxPixels), png.profile(), png.exif(), png.xmp());
+        BufferedImage image = SourceFormat.PNG.decode(file, 0, maxPixels);
+        png.applyShallowGreyKey(image.getRaster());
+        return new Picture(image, png.profile(), png.exif(), png.xmp());
+    }
+
+    /** The JDK scales grey of under 8 bits, and then compares it with a transparent value that it has not scaled. */
+    private void applyShallowGreyKey(WritableRaster raster) {
+        byte[] key = found.get("tRNS");
+        int bits = header()[8];
+        if (key == null || key.length != 2 || bits >= 8 || raster.getNumBands() != 2) {
+            return;
+        }
+        int transparent = (key[1] & 255) * 255 / ((1 << bits) - 1);
+        for (int y = 0; y < raster.getHeight(); y++) {
+            for (int x = 0; x < raster.getWidth(); x++) {
+                raster.setSample(x, y, 1, raster.getSample(x, y, 0) == transparent ? 0 : 255);
+            }
+        }
+    }
+
+    private byte[] header() {
+        return found.getOrDefault("IHDR", new byte[13]);
     }
 
     private void walk(byte[] file) throws ElicException {
@@ -110,8 +133,7 @@ final class PngFile {
         if (profile != null) {
             return profile;
         }
-        byte[] header = found.getOrDefault("IHDR", new byte[13]);
-        boolean grey = (header[9] & 2) == 0;
+        boolean grey = (header()[9] & 2) == 0;
         byte[] codePoints = found.get("cICP");
         if (codePoints != null && codePoints.length == 4) {
             return PngColours.ofCodePoints(codePoints[0], codePoints[1], grey).profile();
