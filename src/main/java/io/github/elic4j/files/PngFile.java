@@ -2,6 +2,8 @@ package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import java.awt.image.BufferedImage;
+import java.awt.image.WritableRaster;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,8 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.InflaterInputStream;
-import java.awt.image.BufferedImage;
-import java.awt.image.WritableRaster;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a PNG. The JDK's decoder tests no checksum, and ignores profiles, gamma and animation. */

@@ -1,5 +1,6 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import java.awt.image.BufferedImage;
@@ -60,6 +61,8 @@ enum SourceFormat {
         String problem = "not a PNG, JPEG, TIFF, WebP, BMP or GIF picture";
         if (start.length == 0) {
             problem = "the file is empty";
+        } else if (Elic.isElic(start)) {
+            problem = "this is an .elic file already";
         } else if (Bytes.has(start, 4, "ftyp")) {
             problem = "a HEIC, AVIF or video file, " + problem;
         }

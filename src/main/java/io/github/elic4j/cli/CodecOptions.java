@@ -1,0 +1,41 @@
+package io.github.elic4j.cli;
+
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicModel;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that set up a codec. */
+final class CodecOptions {
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            order = 80,
+            description = "A .safetensors model. Default: the bundled one.")
+    private @Nullable Path model;
+
+    @Option(
+            names = "--max-pixels",
+            paramLabel = "N",
+            order = 81,
+            converter = Numbers.LargeCount.class,
+            description = "Refuse larger pictures. Default: 256 megapixels.")
+    private @Nullable Long maxPixels;
+
+    @Mixin
+    private final ThreadsOption threads = new ThreadsOption();
+
+    ElicCodec codec() throws IOException {
+        ElicCodec.Builder builder = ElicCodec.builder().threads(threads.count());
+        if (model != null) {
+            builder.model(ElicModel.load(model));
+        }
+        if (maxPixels != null) {
+            builder.maxPixels(maxPixels);
+        }
+        return builder.build();
+    }
+}

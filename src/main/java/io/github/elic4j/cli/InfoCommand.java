@@ -1,0 +1,116 @@
+package io.github.elic4j.cli;
+
+import com.google.gson.FormattingStyle;
+import com.google.gson.stream.JsonWriter;
+import io.github.elic4j.Elic;
+import io.github.elic4j.ImageInfo;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "info", description = "Show what an .elic file's header says.")
+final class InfoCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "The file, or - for standard input.")
+    private Path file = Path.of("");
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    @Mixin
+    final ThreadsOption threads = new ThreadsOption();
+
+    @Override
+    public Integer call() throws IOException {
+        ImageInfo info = Streams.read(file, Elic::info);
+        System.out.println(json ? json(info) : table(info));
+        return 0;
+    }
+
+    /** One line, such as "600x400 RGB, quality 60, 21345 bytes, 0.712 bits per pixel". */
+    static String summary(ImageInfo info) {
+        String quality = info.quality().isPresent() ? "quality " + quality(info) : "single rate";
+        return info.width() + "x" + info.height() + " " + channels(info) + ", "
+                + (info.coding() == ImageInfo.Coding.EXACT ? "exact" : quality) + ", " + info.fileBytes() + " bytes, "
+                + bitsPerPixel(info) + " bits per pixel";
+    }
+
+    private static String table(ImageInfo info) {
+        StringJoiner metadata = new StringJoiner(", ").setEmptyValue("none");
+        if (info.hasIccProfile()) {
+            metadata.add("ICC profile");
+        }
+        if (info.hasExif()) {
+            metadata.add("EXIF");
+        }
+        if (info.hasXmp()) {
+            metadata.add("XMP");
+        }
+        StringJoiner lines = new StringJoiner(System.lineSeparator())
+                .add("size      " + info.width() + "x" + info.height())
+                .add("channels  " + channels(info))
+                .add("coding    " + coding(info));
+        if (info.modelHash().isPresent()) {
+            lines.add("quality   " + (info.quality().isPresent() ? quality(info) : "none (single-rate model)"))
+                    .add("model     " + info.modelHash().get());
+        }
+        return lines.add("tiles     " + info.tiles() + " of up to " + info.tileSize() + " pixels a side")
+                .add("metadata  " + metadata)
+                .add("bytes     " + info.fileBytes() + " (" + bitsPerPixel(info) + " bits per pixel)")
+                .add("version   " + info.version())
+                .toString();
+    }
+
+    private static String json(ImageInfo info) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonWriter out = new JsonWriter(text)) {
+            out.setFormattingStyle(FormattingStyle.PRETTY);
+            out.beginObject();
+            out.name("version").value(info.version());
+            out.name("width").value(info.width());
+            out.name("height").value(info.height());
+            out.name("grey").value(info.grey());
+            out.name("alpha").value(info.alpha());
+            out.name("coding").value(coding(info));
+            out.name("quality").jsonValue(info.quality().isPresent() ? quality(info) : null);
+            out.name("modelHash").value(info.modelHash().orElse(null));
+            out.name("tileSize").value(info.tileSize());
+            out.name("tiles").value(info.tiles());
+            out.name("hasIccProfile").value(info.hasIccProfile());
+            out.name("hasExif").value(info.hasExif());
+            out.name("hasXmp").value(info.hasXmp());
+            out.name("payloadBytes").value(info.payloadBytes());
+            out.name("fileBytes").value(info.fileBytes());
+            out.name("bitsPerPixel").value(bitsPerPixel(info));
+            out.endObject();
+        }
+        return text.toString();
+    }
+
+    private static String coding(ImageInfo info) {
+        return info.coding().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String channels(ImageInfo info) {
+        return (info.grey() ? "grey" : "RGB").concat(info.alpha() ? " with alpha" : "");
+    }
+
+    private static String quality(ImageInfo info) {
+        return BigDecimal.valueOf(Math.round(100 * info.quality().orElseThrow()), 2)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    private static BigDecimal bitsPerPixel(ImageInfo info) {
+        return BigDecimal.valueOf(8 * info.fileBytes())
+                .divide(BigDecimal.valueOf((long) info.width() * info.height()), 3, RoundingMode.HALF_UP);
+    }
+}

@@ -1,0 +1,92 @@
+package io.github.elic4j.files;
+
+import io.github.elic4j.DecodeOptions;
+import io.github.elic4j.Elic;
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Metadata;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Converts between picture files and .elic files. Pixels are stored upright, and the profile, EXIF and XMP are kept,
+ * location included; {@link Picture#stripped()} leaves out the last two.
+ */
+public final class ElicFiles {
+    private ElicFiles() {}
+
+    /** Encodes a PNG, JPEG, TIFF, WebP, BMP or GIF file. {@code elic} is replaced in one step, or not at all. */
+    public static void encode(ElicCodec codec, Path picture, Path elic, EncodeOptions options) throws IOException {
+        checkTarget(picture, elic, true);
+        AtomicFile.write(elic, true, encode(codec, Picture.read(picture, codec.maxPixels()), options));
+    }
+
+    /** Encodes the bytes of a picture file. */
+    public static byte[] encode(ElicCodec codec, byte[] picture, EncodeOptions options) throws IOException {
+        return encode(codec, Picture.read(picture, codec.maxPixels()), options);
+    }
+
+    /** Encodes a picture with its metadata. A part of the metadata that the options hold replaces the picture's. */
+    public static byte[] encode(ElicCodec codec, Picture picture, EncodeOptions options) throws IOException {
+        Metadata own = picture.metadata();
+        Metadata given = options.metadata();
+        Metadata both = Metadata.none()
+                .withIccProfile(given.iccProfile().or(own::iccProfile).orElse(null))
+                .withExif(given.exif().or(own::exif).orElse(null))
+                .withXmp(given.xmp().or(own::xmp).orElse(null));
+        return codec.encode(picture.samples(), options.withMetadata(both));
+    }
+
+    /** Decodes to PNG or JPEG, as the name of {@code picture} asks. It is replaced in one step, or not at all. */
+    public static void decode(ElicCodec codec, Path elic, Path picture) throws IOException {
+        decode(codec, elic, picture, DecodeOptions.defaults());
+    }
+
+    /** Like {@link #decode(ElicCodec, Path, Path)}, for a region or with subsampling. */
+    public static void decode(ElicCodec codec, Path elic, Path picture, DecodeOptions options) throws IOException {
+        PictureFormat format = PictureFormat.of(picture);
+        checkTarget(elic, picture, true);
+        try (InputStream in = Files.newInputStream(elic)) {
+            Picture decoded = decode(codec, in, options);
+            AtomicFile.write(picture, true, out -> decoded.write(format, out));
+        }
+    }
+
+    /** Decodes to the bytes of a PNG or JPEG file. */
+    public static byte[] decode(ElicCodec codec, byte[] elic, PictureFormat format, DecodeOptions options)
+            throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        decode(codec, elic, options).write(format, out);
+        return out.toByteArray();
+    }
+
+    /** Decodes to unconverted samples and their metadata. Reads the stream to its end and leaves it open. */
+    public static Picture decode(ElicCodec codec, InputStream elic, DecodeOptions options) throws IOException {
+        byte[] start = elic.readNBytes(Elic.MAGIC_BYTES);
+        return decode(codec, Elic.isElic(start) ? Bytes.join(start, elic.readAllBytes()) : start, options);
+    }
+
+    private static Picture decode(ElicCodec codec, byte[] elic, DecodeOptions options) throws IOException {
+        BufferedImage samples = codec.decode(elic, options.withStoredProfile(true));
+        Metadata metadata = Elic.metadata(elic);
+        if (options.region().isPresent()) {
+            // The thumbnail would show what was cropped away.
+            metadata = metadata.withExif(
+                    metadata.exif().map(Exif::withoutThumbnail).orElse(null));
+        }
+        return new Picture(samples, metadata);
+    }
+
+    /** Fails if {@code target} cannot be written, or is {@code source} under this or another name. */
+    public static void checkTarget(Path source, Path target, boolean overwrite) throws IOException {
+        if (Files.isRegularFile(target) && Files.exists(source) && Files.isSameFile(source, target)) {
+            throw new FileSystemException(target.toString(), null, "is the input itself");
+        }
+        AtomicFile.checkWritable(target, overwrite);
+    }
+}
