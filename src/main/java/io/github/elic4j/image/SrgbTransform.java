@@ -15,7 +15,8 @@ final class SrgbTransform {
     private final int bands;
 
     SrgbTransform(ICC_Profile profile) {
-        operation = new ColorConvertOp(new ICC_Profile[] {asSource(profile), ICC_Profile.getInstance(ColorSpace.CS_sRGB)}, null);
+        operation = new ColorConvertOp(
+                new ICC_Profile[] {asSource(profile), ICC_Profile.getInstance(ColorSpace.CS_sRGB)}, null);
         bands = profile.getNumComponents();
     }
 
