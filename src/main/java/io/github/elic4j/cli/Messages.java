@@ -1,10 +1,7 @@
 package io.github.elic4j.cli;
 
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
+import io.github.elic4j.files.Failures;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 
 /** The lines on standard error. With {@code -Delic.debug=true} a stack trace follows each failure. */
 final class Messages {
@@ -21,23 +18,9 @@ final class Messages {
         }
     }
 
-    /** The cause in one line. The JDK's file exceptions give only a path, and leave the rest to their type. */
     static String describe(Throwable failure) {
-        if (failure instanceof UncheckedIOException && failure.getCause() != null) {
-            return describe(failure.getCause());
-        } else if (failure instanceof OutOfMemoryError) {
-            return "out of memory in a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MB; raise -Xmx";
-        } else if (failure instanceof FileSystemException file && file.getReason() == null) {
-            if (failure instanceof NoSuchFileException) {
-                return file.getFile() + ": no such file";
-            } else if (failure instanceof FileAlreadyExistsException) {
-                return file.getFile() + ": exists already; --force overwrites it";
-            } else if (failure instanceof AccessDeniedException) {
-                return file.getFile() + ": permission denied";
-            }
-            return failure.toString();
-        }
-        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+        return Failures.describe(failure)
+                + (failure instanceof FileAlreadyExistsException ? "; --force overwrites it" : "");
     }
 
     /** Keeps a file's name from breaking the line or steering the terminal. */

@@ -42,6 +42,11 @@ public final class Picture {
         this(samples, Metadata.none().withIccProfile(profile).withExif(exif).withXmp(xmp));
     }
 
+    /** An image as it is, with the profile of its colour space and no other metadata. */
+    public static Picture of(BufferedImage image) {
+        return new Picture(image, PixelReader.of(image).profile(), null, null).normalised();
+    }
+
     /** Reads a file, unless its header gives more than {@code maxPixels}. */
     public static Picture read(Path file, long maxPixels) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
