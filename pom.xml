@@ -280,6 +280,8 @@
           <proc>none</proc>
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
+            <!-- Each invokedynamic concatenation would cost milliseconds at a cold start. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
       </plugin>

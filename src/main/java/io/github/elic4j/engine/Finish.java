@@ -1,13 +1,15 @@
 package io.github.elic4j.engine;
 
-import org.jspecify.annotations.Nullable;
-
-/** What a kernel applies to each output channel besides the sum: a bias, then a gain, then a ReLU. */
-record Finish(float @Nullable [] bias, float @Nullable [] gain, boolean relu) {
-    static final Finish NONE = new Finish(null, null, false);
-
-    /** The share of the first product, or the last, or both, when one sum is spread over several products. */
-    Finish part(boolean first, boolean last) {
-        return new Finish(first ? bias : null, last ? gain : null, last && relu);
+/**
+ * What follows a sum, for each output channel: v = (sum + bias) gain, then v + rectify |v|. A ReLU is a halved gain and
+ * a {@code rectify} of 1. That needs no branch, and is cheaper than a maximum that minds NaN and -0.
+ */
+record Finish(float[] bias, float[] gain, float rectify) {
+    static Finish of(float[] bias, float[] gain, boolean relu) {
+        float[] scaled = new float[gain.length];
+        for (int i = 0; i < scaled.length; i++) {
+            scaled[i] = relu ? gain[i] / 2 : gain[i];
+        }
+        return new Finish(bias, scaled, relu ? 1 : 0);
     }
 }

@@ -24,7 +24,14 @@ interface Kernels {
 
     /** c = finish(addend + a b). The addend has c's stride, and may be c. */
     void multiply(
-            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish);
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish);
 
     /** out = a x + b y + c z. */
     void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length);
@@ -33,7 +40,7 @@ interface Kernels {
     void toPlanes(Tiles in, int channels, Slice planes, int planeStride);
 
     /** Transforms 36 planes into the 4x4 outputs of a run of tiles. */
-    void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, float[] bias, float[] gain, boolean relu);
+    void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, Finish finish);
 
     /** x += trunk sigmoid(gate). */
     void gate(Slice x, Slice trunk, Slice gate, int length);

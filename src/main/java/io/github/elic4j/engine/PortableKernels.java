@@ -26,7 +26,14 @@ final class PortableKernels implements Kernels {
 
     @Override
     public void multiply(
-            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish) {
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish) {
         product.multiply(a, aStride, rows, b, addend, c, cStride, finish);
     }
 
@@ -84,8 +91,9 @@ final class PortableKernels implements Kernels {
     }
 
     @Override
-    public void fromPlanes(
-            Slice planes, int planeStride, int channels, Tiles out, float[] bias, float[] gain, boolean relu) {
+    public void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, Finish finish) {
+        float[] bias = finish.bias();
+        float[] gain = finish.gain();
         float[] h = halfway;
         float[] in = planes.data();
         int step = TILE * planeStride;
@@ -110,22 +118,17 @@ final class PortableKernels implements Kernels {
                     float r = h[from + 3] + h[from + 4];
                     float s = h[from + 3] - h[from + 4];
                     Slice row = out.rows()[i];
-                    write(row, out.columns()[column] + c, (h[from] + p + r) * gain[c], relu);
-                    write(row, out.columns()[column + 1] + c, fma(s, 2, q) * gain[c], relu);
-                    write(row, out.columns()[column + 2] + c, fma(r, 4, p) * gain[c], relu);
-                    write(row, out.columns()[column + 3] + c, (fma(s, 8, q) + h[from + 5]) * gain[c], relu);
+                    write(row, out.columns()[column] + c, (h[from] + p + r) * gain[c], finish.rectify());
+                    write(row, out.columns()[column + 1] + c, fma(s, 2, q) * gain[c], finish.rectify());
+                    write(row, out.columns()[column + 2] + c, fma(r, 4, p) * gain[c], finish.rectify());
+                    write(row, out.columns()[column + 3] + c, (fma(s, 8, q) + h[from + 5]) * gain[c], finish.rectify());
                 }
             }
         }
     }
 
-    private static void write(Slice row, int x, float value, boolean relu) {
-        row.data()[Math.max(row.at() + x, Memory.TRASH)] = relu ? relu(value) : value;
-    }
-
-    /** Cheaper than {@link Math#max}, whose care for NaN and -0 takes six instructions on x86. */
-    static float relu(float value) {
-        return (value + Math.abs(value)) * 0.5f;
+    private static void write(Slice row, int x, float value, float rectify) {
+        row.data()[Math.max(row.at() + x, Memory.TRASH)] = fma(Math.abs(value), rectify, value);
     }
 
     @Override

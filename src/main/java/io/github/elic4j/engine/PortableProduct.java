@@ -7,14 +7,21 @@ import org.jspecify.annotations.Nullable;
 /** Plain product. */
 final class PortableProduct {
     void multiply(
-            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish) {
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish) {
         int n = b.outputs();
         float[] sums = new float[n];
         float[] line = new float[n];
         for (int row = 0; row < rows; row++) {
             for (int i = 0; i < n; i++) {
-                float start = finish.bias() == null ? 0 : finish.bias()[i];
-                sums[i] = addend == null ? start : start + addend.data()[addend.at() + row * cStride + i];
+
+                sums[i] = addend == null ? 0 : addend.data()[addend.at() + row * cStride + i];
             }
             for (int k = 0; k < b.inputs(); k++) {
                 System.arraycopy(b.values().data(), b.values().at() + k * n, line, 0, n);
@@ -24,8 +31,9 @@ final class PortableProduct {
                 }
             }
             for (int i = 0; i < n; i++) {
-                float value = finish.gain() == null ? sums[i] : sums[i] * finish.gain()[i];
-                c.data()[c.at() + row * cStride + i] = finish.relu() ? PortableKernels.relu(value) : value;
+                float value = finish == null ? sums[i] : (sums[i] + finish.bias()[i]) * finish.gain()[i];
+                c.data()[c.at() + row * cStride + i] =
+                        finish == null ? value : fma(Math.abs(value), finish.rectify(), value);
             }
         }
     }

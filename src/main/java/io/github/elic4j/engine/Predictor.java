@@ -137,15 +137,7 @@ public final class Predictor implements AutoCloseable {
             int width = fromSides.outputs();
             if (!anchors) {
                 spatialContext(first, count, kernels, gathered, in);
-                kernels.multiply(
-                        in,
-                        taps.get(0).outputs(),
-                        rows,
-                        fromSpatial,
-                        null,
-                        out,
-                        width,
-                        finishes.get(0).part(true, false));
+                kernels.multiply(in, taps.get(0).outputs(), rows, fromSpatial, null, out, width, null);
             }
             for (int i = 0, channel = 0;
                     i < sideInputs.size();
@@ -154,14 +146,7 @@ public final class Predictor implements AutoCloseable {
                 gather(side, 0, side.channels(), first, count, 0, 0, gathered.plus(channel), fromSides.inputs());
             }
             kernels.multiply(
-                    gathered,
-                    fromSides.inputs(),
-                    rows,
-                    fromSides,
-                    anchors ? null : out,
-                    out,
-                    width,
-                    finishes.get(0).part(anchors, true));
+                    gathered, fromSides.inputs(), rows, fromSides, anchors ? null : out, out, width, finishes.get(0));
             for (int layer = 1; layer < layers.size(); layer++) {
                 Slice free = in;
                 in = out;
@@ -188,7 +173,7 @@ public final class Predictor implements AutoCloseable {
                         t == 0 ? null : out,
                         out,
                         tap.outputs(),
-                        spatialFinish.part(t == 0, t == taps.size() - 1));
+                        t == taps.size() - 1 ? spatialFinish : null);
             }
         }
 

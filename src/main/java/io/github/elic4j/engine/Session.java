@@ -16,7 +16,7 @@ public final class Session implements AutoCloseable {
     private final Workers workers;
     private final Memory memory;
     private final Kernels[] kernels;
-    private final Map<String, float[]> gains = new HashMap<>();
+    private final Map<String, Finish> finishes = new HashMap<>();
     private final Slice[] scratch;
     private final Slice[] shared = new Slice[2];
     private final int[] sharedLengths = {-1, -1};
@@ -109,11 +109,9 @@ public final class Session implements AutoCloseable {
     }
 
     Finish finish(Conv conv, boolean relu) {
-        return new Finish(engine.bias(conv), network().tensors().containsKey(conv.logGain()) ? gain(conv) : null, relu);
-    }
-
-    float[] gain(Conv conv) {
-        return gains.computeIfAbsent(
-                conv.name(), name -> engine.perOutput(conv, network().rated(conv.logGain(), conv.out(), rate)));
+        return finishes.computeIfAbsent(conv.name(), name -> {
+            float[] gain = network().rated(conv.logGain(), conv.out(), rate);
+            return Finish.of(engine.bias(conv), engine.perOutput(conv, gain), relu);
+        });
     }
 }

@@ -3,6 +3,7 @@ package io.github.elic4j.engine;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
+import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -15,13 +16,18 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
+    private static final int WIDEST_PANEL = 3 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
 
     /** Holds a tile between its two one-dimensional transforms. */
     private final Slice halfway;
 
+    private final Slice zeros;
+
     VectorKernels(Memory memory) {
         halfway = memory.allocate(TILE * HALFWAY_ROW);
+        zeros = memory.allocate(WIDEST_PANEL);
+        Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST_PANEL, 0);
     }
 
     @Override
@@ -41,8 +47,17 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void multiply(
-            Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, Finish finish) {
-        VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish) {
+
+        VectorProduct.multiply(
+                a, aStride, rows, b, addend == null ? zeros : addend, addend == null ? 0 : cStride, c, cStride, finish);
     }
 
     @Override
@@ -124,12 +139,11 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public void fromPlanes(
-            Slice planes, int planeStride, int channels, Tiles out, float[] bias, float[] gain, boolean relu) {
+    public void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, Finish finish) {
         for (int tile = 0; tile < out.count(); tile++) {
             for (int c = 0; c < channels; c += LANES) {
                 outputColumns(planes.data(), planes.at() + tile * channels + c, planeStride);
-                outputRows(out.rows(), out.columns(), FeatureMap.BLOCK * (out.first() + tile), c, bias, gain, relu);
+                outputRows(out.rows(), out.columns(), FeatureMap.BLOCK * (out.first() + tile), c, finish);
             }
         }
     }
@@ -158,14 +172,13 @@ final class VectorKernels implements Kernels {
         }
     }
 
-    private void outputRows(
-            Slice[] rows, int[] columns, int firstColumn, int channel, float[] bias, float[] gain, boolean relu) {
+    private void outputRows(Slice[] rows, int[] columns, int firstColumn, int channel, Finish finish) {
         FloatVector two = broadcast(FLOATS, 2);
         FloatVector four = broadcast(FLOATS, 4);
         FloatVector eight = broadcast(FLOATS, 8);
-        FloatVector half = broadcast(FLOATS, 0.5f);
-        FloatVector biases = fromArray(FLOATS, bias, channel);
-        FloatVector gains = fromArray(FLOATS, gain, channel);
+        FloatVector rectify = broadcast(FLOATS, finish.rectify());
+        FloatVector biases = fromArray(FLOATS, finish.bias(), channel);
+        FloatVector gains = fromArray(FLOATS, finish.gain(), channel);
         float[] in = halfway.data();
         for (int i = 0; i < FeatureMap.BLOCK; i++) {
             int from = halfway.at() + i * HALFWAY_ROW;
@@ -182,18 +195,12 @@ final class VectorKernels implements Kernels {
             FloatVector y2 = r.fma(four, p).mul(gains);
             FloatVector y3 =
                     s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * LANES)).mul(gains);
-            if (relu) {
-                y0 = y0.add(y0.abs()).mul(half);
-                y1 = y1.add(y1.abs()).mul(half);
-                y2 = y2.add(y2.abs()).mul(half);
-                y3 = y3.add(y3.abs()).mul(half);
-            }
             float[] out = rows[i].data();
             int at = rows[i].at() + channel;
-            y0.intoArray(out, Math.max(at + columns[firstColumn], Memory.TRASH));
-            y1.intoArray(out, Math.max(at + columns[firstColumn + 1], Memory.TRASH));
-            y2.intoArray(out, Math.max(at + columns[firstColumn + 2], Memory.TRASH));
-            y3.intoArray(out, Math.max(at + columns[firstColumn + 3], Memory.TRASH));
+            y0.abs().fma(rectify, y0).intoArray(out, Math.max(at + columns[firstColumn], Memory.TRASH));
+            y1.abs().fma(rectify, y1).intoArray(out, Math.max(at + columns[firstColumn + 1], Memory.TRASH));
+            y2.abs().fma(rectify, y2).intoArray(out, Math.max(at + columns[firstColumn + 2], Memory.TRASH));
+            y3.abs().fma(rectify, y3).intoArray(out, Math.max(at + columns[firstColumn + 3], Memory.TRASH));
         }
     }
 

@@ -24,9 +24,7 @@ final class WinogradStage extends Stage {
     private final WinogradFilter filter;
     private final Stage writer;
     private final Buffer input;
-    private final float[] bias;
-    private final float[] gain;
-    private final boolean relu;
+    private final Finish finish;
     private final int inStep;
     private final int outStep;
     private final int inChannels;
@@ -45,9 +43,7 @@ final class WinogradStage extends Stage {
         this.filter = session.engine().filter(conv, session.kernels(0));
         this.writer = writer;
         this.input = input;
-        this.bias = session.engine().bias(conv);
-        this.gain = session.gain(conv);
-        this.relu = conv.relu();
+        this.finish = session.finish(conv, conv.relu());
         boolean transposed = conv.kind() == Kind.TRANSPOSED;
         this.inStep = transposed ? 1 : filter.conv().stride();
         this.outStep = transposed ? filter.conv().stride() : 1;
@@ -259,7 +255,7 @@ final class WinogradStage extends Stage {
                             part.first() ? null : sums,
                             sums,
                             outChannels,
-                            Finish.NONE);
+                            null);
                 } else if (part.first()) {
                     for (int at = sums.at(); at < sums.at() + tiles * outChannels; at += outChannels) {
                         Arrays.fill(sums.data(), at, at + strip.outputs(), 0);
@@ -289,9 +285,7 @@ final class WinogradStage extends Stage {
                                 outStride,
                                 outChannels,
                                 new Tiles(rows, outColumns[p], column, run),
-                                bias,
-                                gain,
-                                relu);
+                                finish);
                 if (p == filter.parts().size() - 1) {
                     for (int row = outStep * tileRow; row < Math.min(outStep * (tileRow + 1), map.blockRows()); row++) {
                         runFollowers(row, block, Math.min(outStep * run, map.blockColumns() - block), worker);
