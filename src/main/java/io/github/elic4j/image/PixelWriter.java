@@ -9,7 +9,6 @@ import java.awt.image.ColorModel;
 import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.DataBufferByte;
-import java.awt.image.WritableRaster;
 
 /**
  * Builds a {@code BufferedImage} from 8-bit rows: {@code TYPE_3BYTE_BGR}, {@code TYPE_4BYTE_ABGR}, {@code
@@ -91,10 +90,14 @@ public final class PixelWriter {
             throw unsuitable();
         }
         ColorModel plain = image.getColorModel();
-        ColorModel model =
-                new ComponentColorModel(space, plain.hasAlpha(), false, plain.getTransparency(), DataBuffer.TYPE_BYTE);
-        WritableRaster raster = image.getRaster();
-        return new BufferedImage(model, raster, false, null);
+        return new BufferedImage(new ProfiledModel(space, plain), image.getRaster(), false, null);
+    }
+
+    /** With the JDK's own class the image would count as a standard type, which Java 2D draws without its profile. */
+    private static final class ProfiledModel extends ComponentColorModel {
+        ProfiledModel(ColorSpace space, ColorModel plain) {
+            super(space, plain.hasAlpha(), false, plain.getTransparency(), DataBuffer.TYPE_BYTE);
+        }
     }
 
     /** The picture, after converting its samples in place from {@code profile} to sRGB. */
