@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.image.PixelReader;
+import io.github.elic4j.image.PixelWriter;
 import io.github.elic4j.testing.Pictures;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -183,6 +184,16 @@ class PictureTest {
         byte[] jpeg = written(Picture.read(file, LIMIT), PictureFormat.JPEG);
         BufferedImage elsewhere = ImageIO.read(new ByteArrayInputStream(jpeg));
         assertThat(Pictures.distance(elsewhere, Pictures.expected(file))).isLessThan(7);
+    }
+
+    @Test
+    void anImageInMemoryKeepsTheProfileOfItsColourSpace() throws IOException {
+        PixelWriter pixel = new PixelWriter(1, 1, false, false);
+        pixel.writeRgb(0, 0, 1, new byte[] {120, 100, 60});
+        Picture picture = Picture.of(pixel.withProfile(Pictures.profile("wide")));
+        Picture back = Picture.read(written(picture, PictureFormat.PNG), LIMIT);
+        assertThat(Pictures.distance(back.image(), pixel.toSrgb(Pictures.profile("wide"))))
+                .isZero();
     }
 
     @Test

@@ -1,0 +1,106 @@
+package io.github.elic4j.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.elic4j.DecodeOptions;
+import io.github.elic4j.Elic;
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Metadata;
+import io.github.elic4j.testing.Fixtures;
+import io.github.elic4j.testing.Pictures;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ElicFilesTest {
+    private static final ElicCodec CODEC = ElicCodec.defaults();
+    private static final EncodeOptions BEST = EncodeOptions.quality(100);
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @MethodSource("io.github.elic4j.testing.Pictures#readable()")
+    void everyKindComesBackAsImageMagickShowsIt(Path file) throws IOException {
+        Path misnamed = Files.copy(file, folder.resolve("PICTURE.JPG"));
+        Path elic = folder.resolve("picture.elic");
+        Path png = folder.resolve("back.PNG");
+        ElicFiles.encode(CODEC, misnamed, elic, BEST);
+        ElicFiles.decode(CODEC, elic, png);
+
+        BufferedImage expected = Pictures.expected(file);
+        Picture back = Picture.read(png, CODEC.maxPixels());
+        // Codec and wide gamut together leave about 10; a profile left unapplied gives over 20.
+        for (BufferedImage image : List.of(back.image(), CODEC.decode(elic))) {
+            assertThat(Pictures.distance(image, expected)).isLessThan(12);
+            assertThat(Pictures.alpha(image)).isEqualTo(Pictures.alpha(expected));
+        }
+        assertThat(back.metadata())
+                .isEqualTo(Picture.read(file, CODEC.maxPixels()).metadata());
+    }
+
+    @Test
+    void greyPixelsUnderAnRgbProfileKeepIt() throws IOException {
+        Metadata wide = Metadata.none().withIccProfile(Pictures.profile("wide"));
+        byte[] elic = Elic.encode(Pictures.photo(20, 20, BufferedImage.TYPE_BYTE_BINARY), BEST.withMetadata(wide));
+        for (PictureFormat format : PictureFormat.values()) {
+            byte[] file = ElicFiles.decode(CODEC, elic, format, DecodeOptions.defaults());
+            assertThat(Picture.read(file, 400).metadata()).isEqualTo(wide);
+        }
+    }
+
+    @Test
+    void metadataInTheOptionsReplacesOnlyThatPart() throws IOException {
+        byte[] xmp = Bytes.of("<x/>");
+        Picture picture = Picture.read(Pictures.readable("camera.jpg"), CODEC.maxPixels());
+        byte[] elic = ElicFiles.encode(
+                CODEC, picture, BEST.withMetadata(Metadata.none().withXmp(xmp)));
+        assertThat(Elic.metadata(elic)).isEqualTo(picture.metadata().withXmp(xmp));
+    }
+
+    @Test
+    void aCropDoesNotKeepTheThumbnailOfTheWhole() throws IOException {
+        JpegMetadata camera = new JpegMetadata();
+        byte[] jpeg = Files.readAllBytes(Pictures.readable("camera.jpg"));
+        int at = Bytes.text(jpeg, 0, jpeg.length).indexOf(Exif.PREFIX);
+        camera.add(0xe1, Bytes.slice(jpeg, at, ((jpeg[at - 2] & 255) << 8 | (jpeg[at - 1] & 255)) - 2));
+        byte[] elic = Elic.encode(
+                Pictures.photo(20, 20, BufferedImage.TYPE_INT_RGB),
+                BEST.withMetadata(Metadata.none().withExif(camera.exif())));
+
+        DecodeOptions all = DecodeOptions.defaults();
+        Picture whole = ElicFiles.decode(CODEC, new ByteArrayInputStream(elic), all);
+        Picture crop = ElicFiles.decode(CODEC, new ByteArrayInputStream(elic), all.withRegion(1, 1, 5, 5));
+        assertThat(whole.metadata().exif().orElseThrow()).asHexString().contains("FFD8FF");
+        assertThat(crop.metadata().exif().orElseThrow()).asHexString().doesNotContain("FFD8FF");
+    }
+
+    @Test
+    void theSourceIsNeverReplaced() throws IOException {
+        Path file = Files.copy(Pictures.readable("rgb.bmp"), folder.resolve("a.bmp"));
+        assertThatThrownBy(() -> ElicFiles.encode(CODEC, file, folder.resolve("./a.bmp"), BEST))
+                .hasMessageContaining("is the input itself");
+        assertThat(file).hasSameBinaryContentAs(Pictures.readable("rgb.bmp"));
+    }
+
+    @Test
+    void theEightOrientationsOfARealPhotographAgree() throws IOException {
+        Path exif = Fixtures.outsideImages("exif");
+        BufferedImage upright =
+                Picture.read(exif.resolve("Landscape_1.jpg"), CODEC.maxPixels()).image();
+        for (int code = 2; code <= 8; code++) {
+            Picture picture = Picture.read(exif.resolve("Landscape_" + code + ".jpg"), CODEC.maxPixels());
+            // Each shows its own digit.
+            assertThat(Pictures.distance(picture.image(), upright)).isLessThan(15);
+        }
+    }
+}
