@@ -66,6 +66,10 @@ final class LatentWriter implements SerialLoop.Symbols, AutoCloseable {
         }
     }
 
+    int length() {
+        return out.length();
+    }
+
     byte[] finish() {
         return out.finish();
     }

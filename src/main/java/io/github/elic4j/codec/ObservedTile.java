@@ -28,6 +28,7 @@ final class ObservedTile implements SerialLoop.Symbols {
         int symbol = writer.hyper(x, y, channel);
         observer.hyper(
                 tile.x() + HYPER_SIZE * x, tile.y() + HYPER_SIZE * y, quantization.hyperProbability(channel, symbol));
+        observer.written(writer.length());
         return symbol;
     }
 
@@ -35,6 +36,7 @@ final class ObservedTile implements SerialLoop.Symbols {
     public void latents(Position position) {
         writer.latents(position);
         reportSymbols(Loop.SERIAL, position);
+        observer.written(writer.length());
     }
 
     /** The contexts read round(y), which is all there before the first μ is. */

@@ -20,4 +20,7 @@ public interface RateObserver {
 
     /** One group's channels at one place, with values and scales counted in steps. The arrays are reused. */
     void latents(Loop loop, int group, int pass, int x, int y, float[] values, float[] scales);
+
+    /** The length of the tile's stream once the symbols just shown, of z or of the serial loop, are in it. */
+    void written(int bytes);
 }
