@@ -1,0 +1,175 @@
+package io.github.elic4j.files;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.files.FileTask.Outcome;
+import io.github.elic4j.files.FolderListing.Item;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Converts every file in and below a folder, on all of a codec's threads and in bounded memory. Immutable.
+ *
+ * <pre>{@code
+ * FolderSummary summary = FolderConversion.of(codec, Conversion.encoding(options)).run(photos, archive);
+ * }</pre>
+ *
+ * <p>A bad file does not stop the rest. Sources are only read. A second run skips what was finished from the same bytes
+ * with the same settings, however the first one ended.
+ */
+public final class FolderConversion {
+    /** Hears of each file when it is done, from one thread at a time. */
+    public interface Listener {
+        /** @param fraction how much of the sources' bytes is done */
+        void done(Manifest.Entry entry, double fraction);
+    }
+
+    private final ElicCodec codec;
+    private final Conversion conversion;
+    private final boolean overwrite;
+    private final Listener listener;
+
+    private FolderConversion(ElicCodec codec, Conversion conversion, boolean overwrite, Listener listener) {
+        this.codec = codec;
+        this.conversion = conversion;
+        this.overwrite = overwrite;
+        this.listener = listener;
+    }
+
+    public static FolderConversion of(ElicCodec codec, Conversion conversion) {
+        return new FolderConversion(codec, conversion, false, (entry, fraction) -> {});
+    }
+
+    /** Whether to replace an output that was not made from the same source bytes. By default that file fails. */
+    public FolderConversion withOverwrite(boolean overwrite) {
+        return new FolderConversion(codec, conversion, overwrite, listener);
+    }
+
+    public FolderConversion withListener(Listener listener) {
+        return new FolderConversion(codec, conversion, overwrite, listener);
+    }
+
+    /**
+     * Converts {@code sources} into {@code outputs}, which is created if need be and gets a {@link Manifest}.
+     *
+     * @throws java.io.InterruptedIOException if this thread is interrupted; the files under way are finished first
+     */
+    public FolderSummary run(Path sources, Path outputs) throws IOException {
+        String settings = conversion.settings(codec.model());
+        List<Item> items = FolderListing.of(sources, Files.exists(outputs) ? outputs : null);
+        FileTask.Run run = new FileTask.Run(new LocalFolders(sources, outputs), conversion, settings, overwrite);
+        Path manifestFile = outputs.resolve(Manifest.FILE_NAME);
+        Manifest manifest = new Manifest();
+        Journal journal;
+        try (FileChannel channel = FileChannel.open(manifestFile, CREATE, READ, WRITE)) {
+            lock(channel, outputs);
+            deleteLeftovers(outputs);
+            manifest.read(Channels.newInputStream(channel));
+            journal = new Journal(Channels.newOutputStream(channel), items);
+            List<FileTask> tasks = FileTask.plan(items.stream().map(Item::name).toList(), conversion, manifest);
+            List<Job> jobs = new ArrayList<>();
+            for (int i = 0; i < items.size(); i++) {
+                jobs.add(new Job(items.get(i), tasks.get(i), run, journal));
+            }
+            // A large picture that started last would leave the other cores idle.
+            jobs.sort(Comparator.comparingLong(job -> -job.item.size()));
+            CoreShare.run(codec, jobs);
+        }
+        // Sorted and without repeats, the manifest is the same however many runs it took.
+        FolderSummary summary = FolderSummary.of(journal.outcomes);
+        summary.entries().forEach(manifest::put);
+        AtomicFile.write(manifestFile, true, manifest::write);
+        return summary;
+    }
+
+    private static void lock(FileChannel manifest, Path outputs) throws IOException {
+        boolean locked;
+        try {
+            locked = manifest.tryLock() != null;
+        } catch (OverlappingFileLockException e) {
+            locked = false;
+        }
+        if (!locked) {
+            throw new FileSystemException(outputs.toString(), null, "another conversion is writing to this folder");
+        }
+    }
+
+    private static void deleteLeftovers(Path outputs) throws IOException {
+        Files.walkFileTree(outputs.toRealPath(), new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                if (AtomicFile.isTemporary(file)) {
+                    Files.deleteIfExists(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) {
+                return FileVisitResult.CONTINUE;
+            }
+        });
+    }
+
+    /** Appends each result to the manifest at once, so that a kill loses only the files under way. */
+    private final class Journal {
+        final List<Outcome> outcomes = new ArrayList<>();
+        private final OutputStream out;
+        private final double total;
+        private long done;
+
+        Journal(OutputStream out, List<Item> items) throws IOException {
+            this.out = out;
+            total = items.stream().mapToLong(item -> item.size() + 1).sum();
+            out.write('\n'); // Ends a line that a kill cut short.
+        }
+
+        synchronized void add(Item item, Outcome outcome) throws IOException {
+            outcomes.add(outcome);
+            if (!outcome.skipped()) {
+                out.write(outcome.entry().line());
+            }
+            done += item.size() + 1;
+            listener.done(outcome.entry(), done / total);
+        }
+    }
+
+    private final class Job implements CoreShare.Job {
+        final Item item;
+        private final FileTask task;
+        private final FileTask.Run run;
+        private final Journal journal;
+
+        Job(Item item, FileTask task, FileTask.Run run, Journal journal) {
+            this.item = item;
+            this.task = task;
+            this.run = run;
+            this.journal = journal;
+        }
+
+        @Override
+        public long pixels() {
+            return Files.isRegularFile(item.path()) ? conversion.pixels(item.path()) : 0;
+        }
+
+        @Override
+        public void run(int threads) throws IOException {
+            journal.add(item, task.run(run, codec.toBuilder().threads(threads).build()));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.github.elic4j.files;
+
+import io.github.elic4j.files.Manifest.Entry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What became of a folder's files.
+ *
+ * @param entries one for each source, sorted by its name
+ * @param skipped how many of them an earlier run had finished
+ */
+public record FolderSummary(List<Entry> entries, int skipped) {
+    /** From the outcomes in any order. */
+    public static FolderSummary of(Collection<FileTask.Outcome> outcomes) {
+        return new FolderSummary(
+                outcomes.stream()
+                        .map(FileTask.Outcome::entry)
+                        .sorted(Comparator.comparing(Entry::source))
+                        .toList(),
+                (int) outcomes.stream().filter(FileTask.Outcome::skipped).count());
+    }
+
+    public List<Entry> failed() {
+        return entries.stream().filter(entry -> entry.error() != null).toList();
+    }
+
+    /** Those whose output is larger than their source. */
+    public List<Entry> grown() {
+        return entries.stream()
+                .filter(entry -> entry.outputBytes() > entry.sourceBytes())
+                .toList();
+    }
+
+    /** Of the sources that have an output. */
+    public long sourceBytes() {
+        return entries.stream().mapToLong(Entry::sourceBytes).sum();
+    }
+
+    public long outputBytes() {
+        return entries.stream().mapToLong(Entry::outputBytes).sum();
+    }
+
+    /** Counts and sizes for people. After encoding it also gives the saving, and names each file that grew. */
+    public List<String> lines(boolean encoding) {
+        int failed = failed().size();
+        long saved = sourceBytes() - outputBytes();
+        String counts = format(
+                "%,d converted, %,d finished earlier, %,d failed", entries.size() - skipped - failed, skipped, failed);
+        String sizes = format("%,d bytes became %,d", sourceBytes(), outputBytes());
+        if (!encoding || sourceBytes() == 0) {
+            return List.of(counts, sizes);
+        }
+        List<String> lines = new ArrayList<>();
+        for (Entry entry : grown()) {
+            lines.add(
+                    format("%s grew from %,d to %,d bytes", entry.source(), entry.sourceBytes(), entry.outputBytes()));
+        }
+        lines.add(counts);
+        lines.add(format(
+                "%s: %,d %s (%.1f%%)",
+                sizes, Math.abs(saved), saved < 0 ? "more" : "saved", 100.0 * Math.abs(saved) / sourceBytes()));
+        return lines;
+    }
+
+    private static String format(String format, Object... values) {
+        return String.format(Locale.ROOT, format, values);
+    }
+}

@@ -1,0 +1,235 @@
+package io.github.elic4j.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.elic4j.DecodeOptions;
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicModel;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.files.Manifest.Entry;
+import io.github.elic4j.model.Network;
+import io.github.elic4j.model.Tensor;
+import io.github.elic4j.testing.Folders;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderConversionTest {
+    private static final ElicCodec CODEC = ElicCodec.builder().threads(2).build();
+    private static final FolderConversion ENCODE =
+            FolderConversion.of(CODEC, Conversion.encoding(EncodeOptions.defaults()));
+
+    @TempDir
+    Path root;
+
+    private Path in;
+    private Path out;
+
+    @BeforeEach
+    void fillSources() throws IOException {
+        in = Folders.mixed(root.resolve("in"));
+        out = root.resolve("out");
+    }
+
+    @Test
+    void convertsTheGoodAndNamesTheBad() throws IOException {
+        Map<String, String> originals = Folders.contents(in);
+        FolderSummary summary = ENCODE.run(in, out);
+
+        assertThat(summary.failed())
+                .extracting(entry -> entry.source() + ": " + entry.error())
+                .containsExactly(
+                        "cut.jpg: the JPEG file is truncated",
+                        "empty.png: the file is empty",
+                        "notes.txt: not a PNG, JPEG, TIFF, WebP, BMP or GIF picture");
+        assertThat(Folders.contents(out).keySet())
+                .containsExactly(
+                        "A.JPG.elic", "a.png.elic", "a~2.jpg.elic", Manifest.FILE_NAME, "trip/day 1: 50%/b.png.elic");
+        for (Entry entry : summary.entries()) {
+            if (entry.error() == null) {
+                byte[] source = Files.readAllBytes(in.resolve(entry.source()));
+                assertThat(out.resolve(entry.output()))
+                        .hasSize(entry.outputBytes())
+                        .hasBinaryContent(ElicFiles.encode(CODEC, source, EncodeOptions.defaults()));
+            }
+        }
+        assertThat(Folders.contents(in)).isEqualTo(originals);
+    }
+
+    @Test
+    void decodesToNamesThatDoNotCollide() throws IOException {
+        ENCODE.run(in, out);
+        Files.copy(out.resolve("a.png.elic"), out.resolve("a.ELIC"));
+        Path back = root.resolve("back");
+        FolderSummary summary = FolderConversion.of(
+                        CODEC, Conversion.decoding(PictureFormat.PNG, DecodeOptions.defaults()))
+                .run(out, back);
+        assertThat(summary.failed()).isEmpty();
+        assertThat(summary.entries())
+                .extracting(Entry::output)
+                .containsExactly("A.JPG.png", "a.png", "a~2.png", "a~2.jpg.png", "trip/day 1: 50%/b.png");
+        assertThat(Picture.read(back.resolve("a.png"), 1 << 20).image().getWidth())
+                .isEqualTo(Folders.WIDTH);
+    }
+
+    @Test
+    void aRunAfterAKillGivesTheSameFolder() throws IOException {
+        ENCODE.run(in, root.resolve("straight"));
+        ENCODE.run(in, out);
+        // One file is recorded, one is half recorded, one is written but not recorded, and one is half written.
+        List<String> lines = Files.readAllLines(out.resolve(Manifest.FILE_NAME));
+        Files.writeString(
+                out.resolve(Manifest.FILE_NAME),
+                lines.get(1) + "\n" + lines.get(0).substring(0, 60));
+        Files.move(out.resolve("trip/day 1: 50%/b.png.elic"), out.resolve("trip/day 1: 50%/.elic4j-1f.tmp"));
+
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(1);
+        assertThat(Folders.contents(out)).isEqualTo(Folders.contents(root.resolve("straight")));
+    }
+
+    @Test
+    void anInterruptedRunKeepsWhatItFinished() throws IOException {
+        FolderConversion alone = FolderConversion.of(
+                CODEC.toBuilder().threads(1).build(), Conversion.encoding(EncodeOptions.defaults()));
+        assertThatThrownBy(() -> alone.withListener(
+                                (entry, done) -> Thread.currentThread().interrupt())
+                        .run(in, out))
+                .isInstanceOf(InterruptedIOException.class);
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(1);
+    }
+
+    @Test
+    void otherSettingsOrAMissingOutputConvertAgain() throws IOException {
+        ENCODE.run(in, out);
+        Files.delete(out.resolve("a.png.elic"));
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(3);
+
+        long before = Files.size(out.resolve("a.png.elic"));
+        FolderSummary smaller = FolderConversion.of(CODEC, Conversion.encoding(EncodeOptions.quality(5)))
+                .run(in, out);
+        assertThat(smaller.skipped()).isZero();
+        assertThat(smaller.failed()).hasSize(3);
+        assertThat(Files.size(out.resolve("a.png.elic"))).isLessThan(before);
+    }
+
+    @Test
+    void anotherEncoderOfTheSameDecoderIsAnotherSetting() throws IOException {
+        Network bundled = Network.bundled();
+        Map<String, Tensor> tensors = new HashMap<>(bundled.tensors());
+        tensors.compute("g_a.0.bias", (name, bias) -> Tensor.of(new float[bias.size()], bias.shape()));
+        ElicModel tuned = ElicModel.of(Network.of(tensors, bundled.settings()));
+        Conversion conversion = Conversion.encoding(EncodeOptions.defaults());
+        assertThat(tuned.hash()).isEqualTo(ElicModel.bundled().hash());
+        assertThat(conversion.settings(tuned)).isNotEqualTo(conversion.settings(ElicModel.of(bundled)));
+    }
+
+    @Test
+    void anOutputOfAnotherPictureIsKeptUnlessForced() throws IOException {
+        ENCODE.run(in, out);
+        byte[] onlyCopy = Files.readAllBytes(out.resolve("a.png.elic"));
+        Files.copy(in.resolve("a.jpg"), in.resolve("a.png"), StandardCopyOption.REPLACE_EXISTING);
+
+        assertThat(ENCODE.run(in, out).failed()).extracting(Entry::source).contains("a.png");
+        assertThat(out.resolve("a.png.elic")).hasBinaryContent(onlyCopy);
+        assertThat(ENCODE.withOverwrite(true).run(in, out).skipped()).isEqualTo(3);
+        assertThat(out.resolve("a.png.elic")).hasSameBinaryContentAs(out.resolve("a~2.jpg.elic"));
+    }
+
+    @Test
+    void namesStayWhenSourcesComeAndGo() throws IOException {
+        Path aside = Files.move(in.resolve("A.JPG"), root.resolve("aside"));
+        ENCODE.run(in, out);
+        Files.move(aside, in.resolve("A.JPG"));
+        Files.delete(in.resolve("a.jpg"));
+        ENCODE.run(in, out);
+        assertThat(Folders.contents(out)).containsKeys("a.jpg.elic", "A~2.JPG.elic");
+        assertThat(out.resolve(Manifest.FILE_NAME)).content().contains("\"a.jpg.elic\"");
+    }
+
+    @Test
+    void neverWritesAmongTheOriginals() throws IOException {
+        assertThatIOException().isThrownBy(() -> ENCODE.run(in, in)).withMessageContaining("input folder itself");
+
+        Files.createDirectories(out);
+        Files.createSymbolicLink(out.resolve("a.png.elic"), in.resolve("a.png"));
+        Files.createSymbolicLink(out.resolve("trip"), in.resolve("trip"));
+        Map<String, String> originals = Folders.contents(in);
+        assertThat(ENCODE.withOverwrite(true).run(in, out).failed()).hasSize(5);
+        assertThat(Folders.contents(in)).isEqualTo(originals);
+    }
+
+    @Test
+    void outputsInsideTheSourcesAndLinksUpwardAreNotWalked() throws IOException {
+        Files.createSymbolicLink(in.resolve("trip/up"), in);
+        ENCODE.run(in, in.resolve("elic"));
+        assertThat(ENCODE.run(in, in.resolve("elic")).entries()).hasSize(7);
+    }
+
+    @Test
+    void aSecondRunIntoTheSameFolderIsRefused() throws IOException {
+        List<Double> fractions = new ArrayList<>();
+        ENCODE.withListener((entry, done) -> {
+                    fractions.add(done);
+                    assertThatIOException()
+                            .isThrownBy(() -> ENCODE.run(in, out))
+                            .withMessageContaining("another conversion");
+                })
+                .run(in, out);
+        assertThat(fractions).hasSize(7).isSorted().endsWith(1.0);
+    }
+
+    @Test
+    void theSummaryNamesFilesThatGrew() {
+        FolderSummary summary = new FolderSummary(
+                List.of(
+                        new Entry("a", "", 1000, 100, "", "", "", null),
+                        new Entry("b", "", 200, 300, "", "", "", null)),
+                1);
+        assertThat(summary.lines(true))
+                .containsExactly(
+                        "b grew from 200 to 300 bytes",
+                        "1 converted, 1 finished earlier, 0 failed",
+                        "1,200 bytes became 400: 800 saved (66.7%)");
+    }
+
+    @Test
+    void aPictureThatNeedsTheWholeHeapRunsAloneOnAllThreads() throws IOException {
+        AtomicInteger busy = new AtomicInteger();
+        int[] given = new int[40];
+        List<CoreShare.Job> jobs = new ArrayList<>();
+        for (int i = 0; i < given.length; i++) {
+            int index = i;
+            jobs.add(new CoreShare.Job() {
+                @Override
+                public long pixels() {
+                    return index == 7 ? Runtime.getRuntime().maxMemory() : 100;
+                }
+
+                @Override
+                public void run(int threads) {
+                    given[index] = threads;
+                    assertThat(busy.addAndGet(threads)).isLessThanOrEqualTo(3);
+                    Thread.yield();
+                    busy.addAndGet(-threads);
+                }
+            });
+        }
+        CoreShare.run(CODEC.toBuilder().threads(3).build(), jobs);
+        assertThat(given[7]).isEqualTo(3);
+        assertThat(Arrays.stream(given).sum()).isEqualTo(42);
+    }
+}
