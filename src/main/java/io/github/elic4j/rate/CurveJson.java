@@ -2,6 +2,7 @@ package io.github.elic4j.rate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -99,6 +100,10 @@ final class CurveJson {
         json.addProperty("description", "Means over pictures");
         json.add(RESULTS, results);
         return json;
+    }
+
+    static String print(JsonObject json) {
+        return new GsonBuilder().setPrettyPrinting().create().toJson(json);
     }
 
     static <T> JsonArray array(List<T> items, ToDoubleFunction<T> value) {

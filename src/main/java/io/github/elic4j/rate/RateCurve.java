@@ -1,6 +1,5 @@
 package io.github.elic4j.rate;
 
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ public record RateCurve(String name, List<Point> points) {
 
     /** In the layout of CompressAI's results files. */
     public String toJson() {
-        return new GsonBuilder().setPrettyPrinting().create().toJson(CurveJson.write(this));
+        return CurveJson.print(CurveJson.write(this));
     }
 
     public boolean hasMsSsim() {

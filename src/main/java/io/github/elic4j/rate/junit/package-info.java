@@ -1,0 +1,5 @@
+/** Assertions on rate and distortion for JUnit 5, which the user's own test class path supplies. */
+@NullMarked
+package io.github.elic4j.rate.junit;
+
+import org.jspecify.annotations.NullMarked;
