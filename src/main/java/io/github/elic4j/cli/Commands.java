@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Finds the command, runs it, and turns what it throws into one line and an exit status. */
 final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler {
-    private static final List<String> NAMES = List.of("encode", "decode", "info", "verify");
+    private static final List<String> NAMES = List.of("encode", "decode", "info", "verify", "estimate", "eval");
 
     private Commands() {}
 
@@ -24,6 +24,8 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
             case "decode" -> new DecodeCommand();
             case "info" -> new InfoCommand();
             case "verify" -> new VerifyCommand();
+            case "estimate" -> new EstimateCommand();
+            case "eval" -> new EvalCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -6,10 +6,10 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code encode} and {@code decode} share. */
 final class ConversionArguments {
-    @Parameters(index = "0", paramLabel = "IN", description = "The file to read, or - for standard input.")
+    @Parameters(index = "0", paramLabel = "IN", description = "The file or folder to read, or - for standard input.")
     Path input = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "OUT", description = "The file to write, or - for standard output.")
+    @Parameters(index = "1", paramLabel = "OUT", description = "The file or folder to write, or - for standard output.")
     Path output = Path.of("");
 
     @Option(names = "--strip", order = 50, description = "Leave out EXIF and XMP, and with them the location.")

@@ -3,6 +3,7 @@ package io.github.elic4j.cli;
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
+import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
@@ -29,7 +30,7 @@ final class DecodeCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "png|jpeg",
             order = 1,
-            description = "Default: what the name of OUT asks for; png for standard output.")
+            description = "Default: what the name of OUT asks for; png for a folder or standard output.")
     private @Nullable String format;
 
     @Option(names = "--region", paramLabel = "X,Y,W,H", order = 2, description = "Decode only this part.")
@@ -53,6 +54,10 @@ final class DecodeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         DecodeOptions options = options();
         ElicCodec codec = codecOptions.codec();
+        if (FolderRun.wanted(files)) {
+            PictureFormat each = format == null ? PictureFormat.PNG : format();
+            return FolderRun.run(codec, Conversion.decoding(each, options).withSrgb(srgb), files);
+        }
         Streams.checkOutput(files.input, files.output, files.force);
         PictureFormat chosen = format();
         Picture picture = Streams.read(files.input, in -> {

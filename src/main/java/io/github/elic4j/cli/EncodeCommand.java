@@ -4,6 +4,7 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
+import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.Picture;
 import java.io.IOException;
@@ -66,6 +67,9 @@ final class EncodeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         EncodeOptions options = options();
         ElicCodec codec = codecOptions.codec();
+        if (FolderRun.wanted(files)) {
+            return FolderRun.run(codec, Conversion.encoding(options), files);
+        }
         Streams.checkOutput(files.input, files.output, files.force);
         Encoded encoded = Streams.read(files.input, in -> {
             Picture picture = Picture.read(in, codec.maxPixels());

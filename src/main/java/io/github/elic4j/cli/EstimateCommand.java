@@ -1,0 +1,72 @@
+package io.github.elic4j.cli;
+
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.files.Picture;
+import io.github.elic4j.files.PictureFormat;
+import io.github.elic4j.rate.RateEstimate;
+import io.github.elic4j.rate.RateEstimator;
+import io.github.elic4j.report.HeatMap;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "estimate",
+        description = {
+            "Show a model's rate estimates for a picture beside what the coder really writes, for the network alone.",
+            "proxyBits is what training sees; parallelBits is the same pass with bits at round(y - mean); serialBits is"
+                    + " the real loop's information content."
+        })
+final class EstimateCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "IMAGE", description = "The picture, or - for standard input.")
+    private Path input = Path.of("");
+
+    @Option(
+            names = {"-q", "--quality"},
+            paramLabel = "N",
+            order = 1,
+            converter = Numbers.Quality.class,
+            description = "From 0 to 100. Default: 60.")
+    private @Nullable Double quality;
+
+    @Option(names = "--map", paramLabel = "OUT.png", order = 2, description = "Draw where the bits go.")
+    private @Nullable Path map;
+
+    @Option(names = "--json", order = 3, description = "Print JSON.")
+    private boolean json;
+
+    @Option(
+            names = {"-f", "--force"},
+            order = 4,
+            description = "Overwrite the map.")
+    private boolean force;
+
+    @Mixin
+    private final CodecOptions codecOptions = new CodecOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        ElicCodec codec = codecOptions.codec();
+        if (map != null) {
+            PictureFormat.of(map);
+            Streams.checkOutput(input, map, force);
+        }
+        BufferedImage picture =
+                Streams.read(input, in -> Picture.read(in, codec.maxPixels()).samples());
+        RateEstimator estimator = RateEstimator.of(codec);
+        RateEstimate estimate = quality == null ? estimator.estimate(picture) : estimator.estimate(picture, quality);
+        if (map != null) {
+            PictureFormat format = PictureFormat.of(map);
+            Picture drawn = Picture.of(HeatMap.draw(picture, estimate.map()));
+            Streams.write(map, force, out -> drawn.write(format, out));
+        }
+        System.out.println(json ? estimate.toJson() : estimate.toString());
+        return 0;
+    }
+}
