@@ -188,10 +188,6 @@
           <artifactId>flatbuffers-java</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.apache.arrow</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>org.rocksdb</groupId>
           <artifactId>rocksdbjni</artifactId>
         </exclusion>
