@@ -114,6 +114,8 @@ convert("phone.jpg", f"rgb.ppm {JPEG}")
 multi_picture("phone.jpg", 0x20030000, 0)
 convert("progressive.jpg", f"rgb.ppm {JPEG} -interlace Plane")
 convert("grey-profile.jpg", f"grey.pgm {JPEG} -profile grey.icc")
+convert("grey-rgb-profile.jpg", f"grey.pgm {JPEG}")
+tag("grey-rgb-profile.jpg", "-ICC_Profile<=wide.icc")
 convert("cmyk.jpg", f"rgb.ppm -colorspace CMYK {JPEG}")
 convert("cmyk-profile.jpg", f"rgb.ppm -colorspace CMYK {JPEG} -profile inks.icc")
 
@@ -140,9 +142,11 @@ convert("turned.png", "rgba.miff -rotate 270", "png32:")
 tag("turned.png", f"-EXIF:Orientation=6 {NOTES}")
 
 convert("palette.gif", "rgba.miff -colors 32")
+convert("profile.gif", "rgb.ppm -colors 32 -profile wide.icc")
 convert("offset.gif", "rgb.ppm -colors 32 -repage 40x30+3+2")
 convert("rgb.bmp", "rgb.ppm", "bmp3:")
 convert("alpha.bmp", "rgba.miff")
+convert("alpha16.bmp", "rgba.miff -define bmp:subtype=ARGB1555")
 convert("rle.bmp", "rgb.ppm -colors 200 -type Palette -compress RLE", "bmp3:")
 convert("profile.bmp", "rgb.ppm -profile wide.icc")
 
@@ -152,7 +156,7 @@ convert("big.tif", "rgb.ppm -compress Zip -endian MSB -define tiff:tile-geometry
 convert("float.tif", "grey.pgm -define quantum:format=floating-point -depth 32 -compress Zip -define tiff:predictor=1")
 convert("premultiplied.tif", "rgba.miff -depth 16 -define tiff:alpha=associated -compress Zip")
 convert("planar.tif", "rgb.ppm -interlace Plane -compress Zip")
-convert("jpeg.tif", f"rgb.ppm -compress JPEG {JPEG}")
+convert("jpeg-profile.tif", f"rgb.ppm -profile wide.icc -compress JPEG {JPEG}")
 convert("fax.tif", "grey.pgm -monochrome -compress Group4")
 convert("cmyk.tif", "rgb.ppm -colorspace CMYK -compress Zip")
 convert("cmyk-profile.tif", "rgb.ppm -colorspace CMYK -profile inks.icc -compress Zip")
@@ -168,6 +172,7 @@ tag("turned.webp", f"-EXIF:Orientation=6 {NOTES}")
 
 # Where ImageMagick 6 ignores what a browser or an editor applies, it is told.
 VIEWED = {
+    "alpha16.bmp": "alpha16.bmp -channel A -threshold 25% +channel",
     "linear.png": "linear.png -set colorspace RGB",
     "chromaticities.png": f"profile.png -profile {SRGB}",
     "converted.png": f"camera.jpg -auto-orient -profile {SRGB}",

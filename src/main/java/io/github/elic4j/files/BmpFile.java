@@ -2,6 +2,9 @@ package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import java.awt.image.BufferedImage;
+import java.awt.image.DirectColorModel;
+import java.awt.image.WritableRaster;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -9,6 +12,7 @@ import java.nio.ByteOrder;
 final class BmpFile {
     private static final int HEADER_AT = 14;
     private static final int COMPRESSION_AT = HEADER_AT + 16;
+    private static final int ALPHA_MASK_AT = HEADER_AT + 52;
     private static final int COLOUR_SPACE_AT = HEADER_AT + 56;
     private static final int PROFILE_AT = HEADER_AT + 112;
     private static final int VERSION_3_BYTES = 40;
@@ -33,6 +37,27 @@ final class BmpFile {
             file = file.clone();
             ByteBuffer.wrap(file).put(COLOUR_SPACE_AT, Bytes.of("BGRs"));
         }
-        return new Picture(SourceFormat.BMP.decode(file, 0, maxPixels), profile, null, null);
+        BufferedImage image = SourceFormat.BMP.decode(file, 0, maxPixels);
+        if (headerBytes >= ALPHA_MASK_AT + 4 - HEADER_AT && numbers.getInt(COMPRESSION_AT) == BITFIELDS) {
+            image = withAlphaMask(image, numbers.getInt(ALPHA_MASK_AT));
+        }
+        return new Picture(image, profile, null, null);
+    }
+
+    /** The JDK ignores the alpha mask of 16-bit pixels. */
+    private static BufferedImage withAlphaMask(BufferedImage image, int mask) {
+        if (mask == 0 || !(image.getColorModel() instanceof DirectColorModel old) || old.hasAlpha()) {
+            return image;
+        }
+        DirectColorModel model;
+        try {
+            model = new DirectColorModel(
+                    old.getPixelSize(), old.getRedMask(), old.getGreenMask(), old.getBlueMask(), mask);
+        } catch (IllegalArgumentException notAMask) {
+            return image;
+        }
+        WritableRaster raster = model.createCompatibleWritableRaster(image.getWidth(), image.getHeight());
+        raster.setDataElements(0, 0, image.getRaster());
+        return new BufferedImage(model, raster, false, null);
     }
 }

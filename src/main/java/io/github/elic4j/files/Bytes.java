@@ -30,6 +30,10 @@ final class Bytes {
         return slice(bytes, at, bytes.length - at);
     }
 
+    static byte clamped(float sample) {
+        return (byte) Math.max(0, Math.min(255, Math.round(sample)));
+    }
+
     static byte[] join(byte[] first, byte[] second) {
         byte[] both = Arrays.copyOf(first, first.length + second.length);
         System.arraycopy(second, 0, both, first.length, second.length);

@@ -23,7 +23,14 @@ final class Ifd {
     private final int linkAt;
 
     /** A field. Its methods throw {@code IndexOutOfBoundsException} if its values are not inside the data. */
-    record Entry(ByteBuffer tiff, int tag, int type, long count, long valuesAt) {
+    record Entry(ByteBuffer tiff, long at, int tag, int type, long count, long valuesAt) {
+        /** A copy of the whole structure in which this field has a tag that nobody knows. */
+        byte[] hidden() {
+            return ByteBuffer.wrap(tiff.array().clone())
+                    .putShort((int) at, (short) -1)
+                    .array();
+        }
+
         long get(int index) {
             Objects.checkIndex(index, count);
             return unsigned(tiff, valuesAt + (long) index * SIZES[type], SIZES[type]);
@@ -56,7 +63,7 @@ final class Ifd {
             long pointer = unsigned(tiff, field, offsetBytes);
             if (type < SIZES.length && SIZES[type] > 0 && values > 0 && values <= Integer.MAX_VALUE) {
                 boolean inline = values * SIZES[type] <= offsetBytes;
-                entries.putIfAbsent(tag, new Entry(tiff, tag, type, values, inline ? field : pointer));
+                entries.putIfAbsent(tag, new Entry(tiff, at, tag, type, values, inline ? field : pointer));
             }
         }
         linkAt = (int) at;

@@ -154,9 +154,9 @@ final class JpegFile {
                     float luma = row[i] & 255;
                     float blue = (row[i + 1] & 255) - 128;
                     float red = (row[i + 2] & 255) - 128;
-                    row[i] = clamped(luma + 1.402f * red);
-                    row[i + 1] = clamped(luma - 0.344136f * blue - 0.714136f * red);
-                    row[i + 2] = clamped(luma + 1.772f * blue);
+                    row[i] = Bytes.clamped(luma + 1.402f * red);
+                    row[i + 1] = Bytes.clamped(luma - 0.344136f * blue - 0.714136f * red);
+                    row[i + 2] = Bytes.clamped(luma + 1.772f * blue);
                 } else {
                     row[i] = (byte) ~row[i];
                     row[i + 1] = (byte) ~row[i + 1];
@@ -167,9 +167,5 @@ final class JpegFile {
             inks.setDataElements(0, y, width, 1, row);
         }
         return new BufferedImage(model, inks, false, null);
-    }
-
-    private static byte clamped(float value) {
-        return (byte) Math.max(0, Math.min(255, Math.round(value)));
     }
 }

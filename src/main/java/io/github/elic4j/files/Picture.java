@@ -154,17 +154,16 @@ public final class Picture {
                         ? samples
                         : orientation.copy(pixels).image(),
                 Metadata.none()
-                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType()))
+                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK))
                         .withExif(exif == null ? null : Exif.upright(exif, orientation))
                         .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
                 sourceBits);
     }
 
     /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */
-    private byte @Nullable [] usableProfile(boolean grey, int spaceType) {
+    private byte @Nullable [] usableProfile(boolean grey, boolean inks) {
         byte[] profile = metadata.iccProfile().orElse(null);
-        if (profile == null
-                || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile) && spaceType == ColorSpace.TYPE_RGB)) {
+        if (profile == null || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile) && !inks)) {
             return null;
         }
         try {

@@ -2,6 +2,7 @@ package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.image.Profiles;
 import java.awt.image.BufferedImage;
 import java.awt.image.WritableRaster;
 import java.io.ByteArrayInputStream;
@@ -130,10 +131,10 @@ final class PngFile {
 
     private byte @Nullable [] profile() throws ElicException {
         byte[] profile = found.containsKey("iCCP") ? found.get("iCCP") : rawProfile("icc", "icm");
-        if (profile != null) {
+        boolean grey = (header()[9] & 2) == 0;
+        if (profile != null && Profiles.isGrey(profile) == grey) {
             return profile;
         }
-        boolean grey = (header()[9] & 2) == 0;
         byte[] codePoints = found.get("cICP");
         if (codePoints != null && codePoints.length == 4) {
             return PngColours.ofCodePoints(codePoints[0], codePoints[1], grey).profile();

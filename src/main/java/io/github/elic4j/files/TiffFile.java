@@ -17,10 +17,16 @@ final class TiffFile {
     private static final int REDUCED_OR_MASK = 0b101;
     private static final int OLD_SUBFILE_TYPE = 255;
     private static final int WIDTH = 256;
+    private static final int BITS = 258;
+    private static final int PHOTOMETRIC = 262;
+    private static final int RGB = 2;
+    private static final int FIRST_LAB = 8;
     private static final int STRIP_OFFSETS = 273;
     private static final int STRIP_BYTES = 279;
     private static final int TILE_OFFSETS = 324;
     private static final int TILE_BYTES = 325;
+    private static final int SAMPLE_FORMAT = 339;
+    private static final int SIGNED = 2;
     private static final int XMP = 700;
     private static final int FIRST_PRIVATE_TAG = 32768;
     private static final int PROFILE = 34675;
@@ -62,16 +68,33 @@ final class TiffFile {
         byte[] profile = page.bytes(PROFILE);
         byte[] xmp = page.bytes(XMP);
 
+        checkSamples(page);
+
         int index = pageIndex;
-        BufferedImage image = SourceFormat.TIFF.decode(file, index, maxPixels, (reader, param) -> {
-            param.setDestinationType(reader.getRawImageType(index)); // Any other type is converted to sRGB.
+        // The decoder must not see the profile: it converts JPEG-compressed samples into it a second time.
+        Entry profileEntry = page.entry(PROFILE);
+        byte[] unprofiled = profileEntry == null ? file : profileEntry.hidden();
+        BufferedImage image = SourceFormat.TIFF.decode(unprofiled, index, maxPixels, (reader, param) -> {
+            param.setDestinationType(reader.getRawImageType(index));
             return reader.read(index, param);
         });
         if (image.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK) {
-            // For a file with no profile, TwelveMonkeys would take whichever this machine has installed.
+            // TwelveMonkeys has taken whichever CMYK profile this machine has installed.
             image = Cmyk.labelled(image, profile);
         }
         return new Picture(image, profile, Exif.ofPage(page, file.length), xmp);
+    }
+
+    /** Refuses what has no one meaning as a picture, or comes out of the decoder in wrong colours. */
+    private static void checkSamples(Ifd page) throws ElicException {
+        long bits = page.number(BITS, 1);
+        long photometric = page.number(PHOTOMETRIC, 1);
+        if (page.number(SAMPLE_FORMAT, 1) == SIGNED
+                || (photometric == RGB && bits < 8)
+                || (photometric >= FIRST_LAB && bits > 8)) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED, "TIFF files of signed samples, RGB under 8 bits or 16-bit Lab are not read");
+        }
     }
 
     private static boolean isPage(Ifd ifd) {

@@ -78,6 +78,9 @@ final class WebpFile {
             unprofiled[FLAGS_AT] &= ~HAS_PROFILE; // or the decoder converts to sRGB and clips
         }
         BufferedImage frame = SourceFormat.WEBP.decode(unprofiled, 0, maxPixels);
+        if (lossy != null) {
+            ChromaInterpolation.apply(frame.getRaster());
+        }
         byte[] alpha = chunk("ALPH");
         WritableRaster alphaRaster = frame.getAlphaRaster();
         if (alpha != null && alphaRaster != null && (alpha[0] & 3) == 0) {

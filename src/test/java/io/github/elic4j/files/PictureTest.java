@@ -46,9 +46,9 @@ class PictureTest {
     void looksAsImageMagickShowsIt(Path file) throws IOException {
         BufferedImage image = Picture.read(file, LIMIT).image();
         BufferedImage expected = Pictures.expected(file);
-        // Lossy WebP's colour is at half resolution, and libwebp interpolates it where TwelveMonkeys repeats it.
+        // Lossy WebP's colour is interpolated after clipping here, and before it in libwebp.
         boolean lossyWebp = Files.readString(file, StandardCharsets.ISO_8859_1).contains("VP8 ");
-        assertThat(Pictures.distance(image, expected)).isLessThan(lossyWebp ? 6 : 1);
+        assertThat(Pictures.distance(image, expected)).isLessThan(lossyWebp ? 1.5 : 1);
         assertThat(Pictures.alpha(image)).isEqualTo(Pictures.alpha(expected));
     }
 
@@ -137,6 +137,14 @@ class PictureTest {
     @CsvSource({"'',empty", "BMW service notes of 2019,not a PNG", "....ftypheic,HEIC"})
     void otherFilesAreNamedForWhatTheyAre(String content, String message) {
         assertThat(refusal(Bytes.of(content), LIMIT)).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"262,8", "339,2", "258,4"})
+    void tiffSamplesThatWouldComeOutWrongAreRefused(int tag, int value) throws IOException {
+        byte[] tiff = Files.readAllBytes(Pictures.readable(tag == 339 ? "float.tif" : "premultiplied.tif"));
+        Ifd.first(tiff).entry(tag).set(value);
+        assertThat(refusal(tiff, LIMIT).reason()).isEqualTo(Reason.UNSUPPORTED);
     }
 
     @Test
