@@ -2,7 +2,6 @@ package io.github.elic4j.engine;
 
 import io.github.elic4j.model.Architecture.Group;
 import io.github.elic4j.model.Layer.Conv;
-import io.github.elic4j.model.Layer.Kind;
 import io.github.elic4j.model.Network;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -43,12 +42,18 @@ public final class Engine {
         this.kernels = kernels;
     }
 
+    /** Has the JIT compile the kernels in the background. Call it before loading a model that will be run. */
+    public static void prime() {
+        Primer.start();
+    }
+
     public Network network() {
         return network;
     }
 
     /** Begins one call's work at a rate from 0 to 1. */
     public Session open(double rate, Workers workers) {
+        prime();
         Memory memory = null;
         for (SoftReference<Memory> idle; memory == null && (idle = IDLE.poll()) != null; ) {
             memory = idle.get();
@@ -77,29 +82,21 @@ public final class Engine {
         });
     }
 
-    /** One matrix for each tap, row by row. An aggregation's first layer has two: the spatial context's, and the rest. */
+    /** A 1x1 convolution. An aggregation's first comes in two: from the spatial context, and from the rest. */
     List<Matrix> matrices(Conv conv, Kernels packer) {
         return matrices.computeIfAbsent(conv.name(), name -> {
-            int[] inputWidths = {conv.in()};
+            Weights weights = new Weights(conv, network.weights(conv));
+            int outputs = Memory.padded(conv.out());
+            List<Matrix> parts = new ArrayList<>();
+            int first = 0;
             for (Group group : network.architecture().groups()) {
                 if (conv == group.aggregation().layers().get(0)) {
-                    int spatial = group.spatialContext().out();
-                    inputWidths = new int[] {spatial, conv.in() - spatial};
+                    first = group.spatialContext().out();
+                    parts.add(weights.source(0, 0, 0, first).pack(0, outputs, packer, packed));
                 }
             }
-            Weights weights = new Weights(conv, network.weights(conv));
-            List<Matrix> result = new ArrayList<>();
-            for (int tap = 0; tap < conv.kernel() * conv.kernel(); tap++) {
-                int row = tap / conv.kernel();
-                int column = tap % conv.kernel();
-                for (int i = 0, first = 0;
-                        i < inputWidths.length && conv.hasTap(row, column);
-                        first += inputWidths[i++]) {
-                    result.add(weights.source(row, column, first, inputWidths[i])
-                            .pack(0, Memory.padded(conv.out()), packer, packed));
-                }
-            }
-            return result;
+            parts.add(weights.source(0, 0, first, conv.in() - first).pack(0, outputs, packer, packed));
+            return parts;
         });
     }
 
@@ -108,7 +105,7 @@ public final class Engine {
     }
 
     void pack(Conv conv, Kernels packer) {
-        if (conv.kernel() == 1 || conv.kind() == Kind.CHECKERBOARD) {
+        if (conv.kernel() == 1) {
             matrices(conv, packer);
         } else {
             filter(conv, packer);

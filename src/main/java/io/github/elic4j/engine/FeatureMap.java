@@ -83,6 +83,15 @@ public final class FeatureMap {
         releaseBefore(blockRows());
     }
 
+    /** A view of a whole map, whose channel 0 is this one. */
+    FeatureMap channelsFrom(int first) {
+        FeatureMap view = new FeatureMap(area, channels, memory);
+        for (Slice row : rows) {
+            view.rows.add(row.plus(first));
+        }
+        return view;
+    }
+
     /** Floats from one position to the next. */
     int stride() {
         return stride;

@@ -30,7 +30,7 @@ final class Jvm {
 
     private static Function<Memory, Kernels> portable(String reason) {
         LoggerFactory.getLogger(Jvm.class).info("elic4j uses its portable kernels: {}", reason);
-        return unused -> new PortableKernels();
+        return PortableKernels::new;
     }
 
     private static String option(String name, String otherwise) {

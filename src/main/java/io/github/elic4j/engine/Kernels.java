@@ -13,6 +13,8 @@ interface Kernels {
     /** The side of a Winograd tile's input. */
     int TILE = 6;
 
+    int PLANES = TILE * TILE;
+
     /** The outputs in the next panel of a {@link Matrix}, when this many remain. */
     int panelWidth(int remaining);
 

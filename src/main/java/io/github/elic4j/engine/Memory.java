@@ -31,6 +31,9 @@ final class Memory {
     private final List<Slab> slabs = new ArrayList<>();
     private final Map<Integer, Deque<Slice>> freed = new HashMap<>();
 
+    private final List<Lines> lines = new ArrayList<>();
+    private int linesInUse;
+
     Memory(int slabLength) {
         this.slabLength = slabLength;
     }
@@ -39,7 +42,7 @@ final class Memory {
         return (channels + LINE - 1) & -LINE;
     }
 
-    /** A slice with arbitrary contents. */
+    /** A slice with arbitrary contents. Reading up to a line past its end is harmless. */
     synchronized Slice allocate(int length) {
         Deque<Slice> sameLength = freed.get(length);
         if (sameLength != null && !sameLength.isEmpty()) {
@@ -47,11 +50,11 @@ final class Memory {
         }
         int needed = padded(length);
         for (Slab slab : slabs) {
-            if (slab.data.length - slab.used >= needed) {
+            if (slab.data.length - slab.used >= needed + LINE) {
                 return slab.take(needed);
             }
         }
-        Slab slab = new Slab(Math.max(slabLength, FIRST + needed));
+        Slab slab = new Slab(Math.max(slabLength, FIRST + needed + LINE));
         slabs.add(slab);
         return slab.take(needed);
     }
@@ -60,9 +63,18 @@ final class Memory {
         freed.computeIfAbsent(length, unused -> new ArrayDeque<>()).push(slice);
     }
 
+    /** Scratch for one thread of the portable kernels. */
+    synchronized Lines lines() {
+        if (linesInUse == lines.size()) {
+            lines.add(new Lines());
+        }
+        return lines.get(linesInUse++);
+    }
+
     /** Takes back every slice, and lets go of what only an unusually large picture needed. */
     synchronized void reset(int slabsToKeep) {
         freed.clear();
+        linesInUse = 0;
         slabs.removeIf(slab -> slab.data.length != slabLength);
         slabs.subList(Math.min(slabsToKeep, slabs.size()), slabs.size()).clear();
         slabs.forEach(slab -> slab.used = FIRST);

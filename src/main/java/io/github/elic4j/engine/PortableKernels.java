@@ -1,13 +1,23 @@
 package io.github.elic4j.engine;
 
 import static io.github.elic4j.engine.Fma.fma;
+import static io.github.elic4j.engine.Lines.addScaled;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels in plain Java, for a JVM without the Vector API. */
 final class PortableKernels implements Kernels {
-    private final PortableProduct product = new PortableProduct();
-    private final float[] halfway = new float[TILE * TILE];
+    /** A tile's planes, four partial sums, the bias and the gain. */
+    private static final int LINES = PLANES + 6;
+
+    private final Lines lines;
+    private final PortableProduct product;
+
+    PortableKernels(Memory memory) {
+        lines = memory.lines();
+        product = new PortableProduct(lines);
+    }
 
     @Override
     public int panelWidth(int remaining) {
@@ -16,7 +26,7 @@ final class PortableKernels implements Kernels {
 
     @Override
     public int preferredRows() {
-        return 384;
+        return Integer.getInteger("rows", 384);
     }
 
     @Override
@@ -39,96 +49,137 @@ final class PortableKernels implements Kernels {
 
     @Override
     public void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length) {
-        for (int i = 0; i < length; i++) {
-            out.data()[out.at() + i] =
-                    fma(z.data()[z.at() + i], c, fma(y.data()[y.at() + i], b, x.data()[x.at() + i] * a));
+        float[][] all = lines.atLeast(2);
+        for (int at = 0; at < length; at += Lines.LENGTH) {
+            int count = Math.min(Lines.LENGTH, length - at);
+            System.arraycopy(x.data(), x.at() + at, all[0], 0, count);
+            Lines.scale(all[0], a, count);
+            System.arraycopy(y.data(), y.at() + at, all[1], 0, count);
+            addScaled(all[0], all[1], b, all[0], count);
+            System.arraycopy(z.data(), z.at() + at, all[1], 0, count);
+            addScaled(all[0], all[1], c, all[0], count);
+            System.arraycopy(all[0], 0, out.data(), out.at() + at, count);
         }
     }
 
     @Override
     public void toPlanes(Tiles in, int channels, Slice planes, int planeStride) {
-        Slice[] rows = in.rows();
-        float[] h = halfway;
-        for (int tile = 0; tile < in.count(); tile++) {
-            for (int c = 0; c < channels; c++) {
-                for (int j = 0; j < TILE; j++) {
-                    int x = in.columns()[FeatureMap.BLOCK * (in.first() + tile) + j] + c;
-                    input(
-                            read(rows[0], x),
-                            read(rows[1], x),
-                            read(rows[2], x),
-                            read(rows[3], x),
-                            read(rows[4], x),
-                            read(rows[5], x),
-                            h,
-                            j,
-                            TILE);
+        float[][] all = lines.atLeast(LINES);
+        for (int first = 0; first < in.count() * channels; first += Lines.LENGTH) {
+            int length = Math.min(Lines.LENGTH, in.count() * channels - first);
+            for (int j = 0; j < TILE; j++) {
+                for (int i = 0; i < TILE; i++) {
+                    exchange(in, i, j, channels, first, all[i * TILE + j], length, false);
                 }
-                for (int i = 0; i < TILE * TILE; i += TILE) {
-                    int at = planes.at() + i * planeStride + tile * channels + c;
-                    input(h[i], h[i + 1], h[i + 2], h[i + 3], h[i + 4], h[i + 5], planes.data(), at, planeStride);
+                transformInput(all, j, TILE, length);
+            }
+            for (int i = 0; i < PLANES; i += TILE) {
+                transformInput(all, i, 1, length);
+                for (int plane = i; plane < i + TILE; plane++) {
+                    System.arraycopy(all[plane], 0, planes.data(), planes.at() + plane * planeStride + first, length);
                 }
             }
         }
     }
 
-    private static float read(Slice row, int x) {
-        return row.data()[Math.max(row.at() + x, Memory.ZEROS)];
+    /** Copies position (i, j) of the tiles to or from a line, which starts at {@code first} of [tile][channel]. */
+    private static void exchange(
+            Tiles tiles, int i, int j, int channels, int first, float[] line, int length, boolean write) {
+        Slice row = tiles.rows()[i];
+        int column = FeatureMap.BLOCK * (tiles.first() + first / channels) + j;
+        for (int done = 0, channel = first % channels; done < length; column += FeatureMap.BLOCK, channel = 0) {
+            int count = Math.min(channels - channel, length - done);
+            int at = row.at() + tiles.columns()[column] + channel;
+            if (at < 0 && !write) {
+                Arrays.fill(line, done, done + count, 0);
+            } else if (!write) {
+                System.arraycopy(row.data(), at, line, done, count);
+            } else if (at >= 0) {
+                System.arraycopy(line, done, row.data(), at, count);
+            }
+            done += count;
+        }
     }
 
-    private static void input(
-            float d0, float d1, float d2, float d3, float d4, float d5, float[] out, int at, int step) {
-        float p = fma(d2, -4, d4);
-        float q = fma(d1, -4, d3);
-        float r = d4 - d2;
-        float s = d3 - d1;
-        out[at] = fma(d0 - d2, 4, r);
-        out[at + step] = p + q;
-        out[at + 2 * step] = p - q;
-        out[at + 3 * step] = fma(s, 2, r);
-        out[at + 4 * step] = fma(s, -2, r);
-        out[at + 5 * step] = fma(s, -4, d5 - d3);
+    /** Six lines, {@code step} apart, in place. */
+    private static void transformInput(float[][] all, int first, int step, int length) {
+        float[] d0 = all[first];
+        float[] d1 = all[first + step];
+        float[] d2 = all[first + 2 * step];
+        float[] d3 = all[first + 3 * step];
+        float[] d4 = all[first + 4 * step];
+        float[] d5 = all[first + 5 * step];
+        float[] p = all[PLANES];
+        float[] q = all[PLANES + 1];
+        float[] r = all[PLANES + 2];
+        float[] s = all[PLANES + 3];
+        addScaled(p, d2, -4, d4, length);
+        addScaled(q, d1, -4, d3, length);
+        addScaled(r, d2, -1, d4, length);
+        addScaled(s, d1, -1, d3, length);
+        addScaled(d0, d2, -1, d0, length);
+        addScaled(d5, d3, -1, d5, length);
+        addScaled(d0, d0, 4, r, length);
+        addScaled(d1, q, 1, p, length);
+        addScaled(d2, q, -1, p, length);
+        addScaled(d3, s, 2, r, length);
+        addScaled(d4, s, -2, r, length);
+        addScaled(d5, s, -4, d5, length);
     }
 
     @Override
     public void fromPlanes(Slice planes, int planeStride, int channels, Tiles out, Finish finish) {
-        float[] bias = finish.bias();
-        float[] gain = finish.gain();
-        float[] h = halfway;
-        float[] in = planes.data();
-        int step = TILE * planeStride;
-        for (int tile = 0; tile < out.count(); tile++) {
-            int column = FeatureMap.BLOCK * (out.first() + tile);
-            for (int c = 0; c < channels; c++) {
-                for (int j = 0; j < TILE; j++) {
-                    int from = planes.at() + j * planeStride + tile * channels + c;
-                    float p = in[from + step] + in[from + 2 * step];
-                    float q = in[from + step] - in[from + 2 * step];
-                    float r = in[from + 3 * step] + in[from + 4 * step];
-                    float s = in[from + 3 * step] - in[from + 4 * step];
-                    h[j] = in[from] + p + r;
-                    h[j + TILE] = fma(s, 2, q);
-                    h[j + 2 * TILE] = fma(r, 4, p);
-                    h[j + 3 * TILE] = fma(s, 8, q) + in[from + 5 * step];
+        float[][] all = lines.atLeast(LINES);
+        float[] bias = all[LINES - 2];
+        float[] gain = all[LINES - 1];
+        for (int first = 0; first < out.count() * channels; first += Lines.LENGTH) {
+            int length = Math.min(Lines.LENGTH, out.count() * channels - first);
+            for (int done = 0, channel = first % channels, count; done < length; done += count, channel = 0) {
+                count = Math.min(channels - channel, length - done);
+                System.arraycopy(finish.bias(), channel, bias, done, count);
+                System.arraycopy(finish.gain(), channel, gain, done, count);
+            }
+            for (int j = 0; j < TILE; j++) {
+                for (int plane = j; plane < PLANES; plane += TILE) {
+                    System.arraycopy(planes.data(), planes.at() + plane * planeStride + first, all[plane], 0, length);
                 }
-                for (int i = 0; i < FeatureMap.BLOCK; i++) {
-                    int from = i * TILE;
-                    float p = h[from + 1] + h[from + 2] + bias[c];
-                    float q = h[from + 1] - h[from + 2] + bias[c];
-                    float r = h[from + 3] + h[from + 4];
-                    float s = h[from + 3] - h[from + 4];
-                    Slice row = out.rows()[i];
-                    write(row, out.columns()[column] + c, (h[from] + p + r) * gain[c], finish.rectify());
-                    write(row, out.columns()[column + 1] + c, fma(s, 2, q) * gain[c], finish.rectify());
-                    write(row, out.columns()[column + 2] + c, fma(r, 4, p) * gain[c], finish.rectify());
-                    write(row, out.columns()[column + 3] + c, (fma(s, 8, q) + h[from + 5]) * gain[c], finish.rectify());
+                transformOutput(all, j, TILE, null, length);
+            }
+            for (int i = 0; i < FeatureMap.BLOCK; i++) {
+                transformOutput(all, i * TILE, 1, bias, length);
+                for (int j = 0; j < FeatureMap.BLOCK; j++) {
+                    Lines.rectify(all[i * TILE + j], gain, finish.rectify(), length);
+                    exchange(out, i, j, channels, first, all[i * TILE + j], length, true);
                 }
             }
         }
     }
 
-    private static void write(Slice row, int x, float value, float rectify) {
-        row.data()[Math.max(row.at() + x, Memory.TRASH)] = fma(Math.abs(value), rectify, value);
+    /** Six lines, {@code step} apart, into the first four of them. */
+    private static void transformOutput(float[][] all, int first, int step, float @Nullable [] bias, int length) {
+        float[] m0 = all[first];
+        float[] m1 = all[first + step];
+        float[] m2 = all[first + 2 * step];
+        float[] m3 = all[first + 3 * step];
+        float[] m4 = all[first + 4 * step];
+        float[] p = all[PLANES];
+        float[] q = all[PLANES + 1];
+        float[] r = all[PLANES + 2];
+        float[] s = all[PLANES + 3];
+        addScaled(p, m2, 1, m1, length);
+        addScaled(q, m2, -1, m1, length);
+        addScaled(r, m4, 1, m3, length);
+        addScaled(s, m4, -1, m3, length);
+        if (bias != null) {
+            addScaled(p, bias, 1, p, length);
+            addScaled(q, bias, 1, q, length);
+        }
+        addScaled(m0, p, 1, m0, length);
+        addScaled(m0, r, 1, m0, length);
+        addScaled(m1, s, 2, q, length);
+        addScaled(m2, r, 4, p, length);
+        addScaled(m3, s, 8, q, length);
+        addScaled(m3, all[first + 5 * step], 1, m3, length);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.github.elic4j.engine;
 import io.github.elic4j.model.Architecture.Group;
 import io.github.elic4j.model.Layer.Conv;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -23,10 +22,9 @@ public final class Predictor implements AutoCloseable {
     private final Group group;
     private final FeatureMap yHat;
     private final @Nullable FeatureMap channelContext;
-    private final List<FeatureMap> sideInputs = new ArrayList<>();
+    private final FeatureMap hyper;
     private final List<Conv> layers;
-    private final List<Matrix> taps;
-    private final Finish spatialFinish;
+
     private final List<List<Matrix>> weights = new ArrayList<>();
     private final List<Finish> finishes = new ArrayList<>();
     private final int widest;
@@ -37,14 +35,9 @@ public final class Predictor implements AutoCloseable {
         this.group = group;
         this.yHat = yHat;
         this.channelContext = group.channelContext() == null ? null : session.run(group.channelContext(), yHat);
-        if (channelContext != null) {
-            sideInputs.add(channelContext);
-        }
-        sideInputs.add(hyper);
+        this.hyper = hyper;
         this.layers = group.aggregation().convs();
-        this.taps = session.engine().matrices(group.spatialContext(), session.kernels(0));
-        this.spatialFinish = session.finish(group.spatialContext(), false);
-        int width = Math.max(group.size(), group.spatialContext().out());
+        int width = group.spatialContext().out();
         for (Conv conv : layers) {
             weights.add(session.engine().matrices(conv, session.kernels(0)));
             finishes.add(session.finish(conv, conv.relu()));
@@ -59,7 +52,12 @@ public final class Predictor implements AutoCloseable {
      * The receiver works on early positions while later ones are still being computed.
      */
     public void predict(int pass, Receiver receiver) {
-        new Pass(pass, receiver).run();
+        FeatureMap spatialContext =
+                pass == 0 ? null : session.run(group.spatialContext(), yHat.channelsFrom(group.start()));
+        new Pass(pass, spatialContext, receiver).run();
+        if (spatialContext != null) {
+            spatialContext.release();
+        }
     }
 
     @Override
@@ -70,7 +68,7 @@ public final class Predictor implements AutoCloseable {
     }
 
     private final class Pass {
-        private final boolean anchors;
+        private final @Nullable FeatureMap spatialContext;
         private final Receiver receiver;
         private final int[] xs;
         private final int[] ys;
@@ -81,8 +79,8 @@ public final class Predictor implements AutoCloseable {
         private final AtomicInteger announced = new AtomicInteger();
         private int delivered;
 
-        Pass(int pass, Receiver receiver) {
-            this.anchors = pass == 0;
+        Pass(int pass, @Nullable FeatureMap spatialContext, Receiver receiver) {
+            this.spatialContext = spatialContext;
             this.receiver = receiver;
             int count = (yHat.width() * yHat.height() + 1 - pass) / 2;
             xs = new int[count];
@@ -135,18 +133,16 @@ public final class Predictor implements AutoCloseable {
             Matrix fromSpatial = weights.get(0).get(0);
             Matrix fromSides = weights.get(0).get(1);
             int width = fromSides.outputs();
-            if (!anchors) {
-                spatialContext(first, count, kernels, gathered, in);
-                kernels.multiply(in, taps.get(0).outputs(), rows, fromSpatial, null, out, width, null);
+            if (spatialContext != null) {
+                gather(spatialContext, first, count, gathered, fromSpatial.inputs());
+                kernels.multiply(gathered, fromSpatial.inputs(), rows, fromSpatial, null, out, width, null);
             }
-            for (int i = 0, channel = 0;
-                    i < sideInputs.size();
-                    channel += sideInputs.get(i++).channels()) {
-                FeatureMap side = sideInputs.get(i);
-                gather(side, 0, side.channels(), first, count, 0, 0, gathered.plus(channel), fromSides.inputs());
+            if (channelContext != null) {
+                gather(channelContext, first, count, gathered, fromSides.inputs());
             }
-            kernels.multiply(
-                    gathered, fromSides.inputs(), rows, fromSides, anchors ? null : out, out, width, finishes.get(0));
+            gather(hyper, first, count, gathered.plus(fromSides.inputs() - hyper.channels()), fromSides.inputs());
+            Slice addend = spatialContext == null ? null : out;
+            kernels.multiply(gathered, fromSides.inputs(), rows, fromSides, addend, out, width, finishes.get(0));
             for (int layer = 1; layer < layers.size(); layer++) {
                 Slice free = in;
                 in = out;
@@ -157,44 +153,9 @@ public final class Predictor implements AutoCloseable {
             }
         }
 
-        private void spatialContext(int first, int count, Kernels kernels, Slice gathered, Slice out) {
-            int side = group.spatialContext().kernel();
-            // The taps that the checkerboard keeps are every other one, as the side is odd.
-            for (int t = 0; t < taps.size(); t++) {
-                int dx = (2 * t + 1) % side - side / 2;
-                int dy = (2 * t + 1) / side - side / 2;
-                gather(yHat, group.start(), group.size(), first, count, dx, dy, gathered, group.size());
-                Matrix tap = taps.get(t);
-                kernels.multiply(
-                        gathered,
-                        group.size(),
-                        Split.wholeRows(count),
-                        tap,
-                        t == 0 ? null : out,
-                        out,
-                        tap.outputs(),
-                        t == taps.size() - 1 ? spatialFinish : null);
-            }
-        }
-
-        private void gather(
-                FeatureMap map,
-                int channel,
-                int channels,
-                int first,
-                int count,
-                int dx,
-                int dy,
-                Slice to,
-                int toStride) {
-            for (int i = 0, at = to.at(); i < count; i++, at += toStride) {
-                int x = xs[first + i] + dx;
-                int y = ys[first + i] + dy;
-                if (x >= 0 && y >= 0 && x < map.width() && y < map.height()) {
-                    System.arraycopy(map.data(y), map.index(x, y) + channel, to.data(), at, channels);
-                } else {
-                    Arrays.fill(to.data(), at, at + channels, 0);
-                }
+        private void gather(FeatureMap map, int first, int count, Slice to, int toStride) {
+            for (int i = first, at = to.at(); i < first + count; i++, at += toStride) {
+                System.arraycopy(map.data(ys[i]), map.index(xs[i], ys[i]), to.data(), at, map.channels());
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.github.elic4j.engine;
 
+import static io.github.elic4j.engine.FeatureMap.BLOCK;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
@@ -16,28 +17,33 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
+    static final int ROWSP = Integer.getInteger("rows", 24);
     private static final int WIDEST_PANEL = 3 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
+    private static final int HALFWAY_LENGTH = Integer.getInteger("hw", 6144);
 
-    /** Holds a tile between its two one-dimensional transforms. */
-    private final Slice halfway;
-
+    private final Memory memory;
     private final Slice zeros;
+    /** Holds a few tiles between their two one-dimensional transforms, in the first-level cache. */
+    private Slice halfway;
+
+    private int halfwayLength = HALFWAY_LENGTH;
 
     VectorKernels(Memory memory) {
-        halfway = memory.allocate(TILE * HALFWAY_ROW);
+        this.memory = memory;
+        halfway = memory.allocate(halfwayLength);
         zeros = memory.allocate(WIDEST_PANEL);
         Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST_PANEL, 0);
     }
 
     @Override
     public int panelWidth(int remaining) {
-        return VectorProduct.panelWidth(remaining);
+        return LANES;
     }
 
     @Override
     public int preferredRows() {
-        return 24;
+        return ROWSP;
     }
 
     @Override
@@ -74,22 +80,35 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void toPlanes(Tiles in, int channels, Slice planes, int planeStride) {
-        for (int tile = 0; tile < in.count(); tile++) {
-            for (int c = 0; c < channels; c += LANES) {
-                inputColumns(in.rows(), in.columns(), FeatureMap.BLOCK * (in.first() + tile), c);
-                inputRows(planes.data(), planes.at() + tile * channels + c, planeStride);
+        for (int tile = 0, count; tile < in.count(); tile += count) {
+            count = Math.min(in.count() - tile, tilesAtOnce(channels));
+            int rowLength = (BLOCK * count + TILE - BLOCK) * channels;
+            inputColumns(in.rows(), in.columns(), BLOCK * (in.first() + tile), channels, rowLength);
+            for (int i = 0; i < TILE; i++) {
+                int at = planes.at() + i * TILE * planeStride + tile * channels;
+                inputRow(halfway.at() + i * rowLength, channels, count * channels, planes.data(), at, planeStride);
             }
         }
     }
 
-    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channel) {
-        FloatVector two = broadcast(FLOATS, 2);
-        FloatVector four = broadcast(FLOATS, 4);
-        FloatVector minusTwo = broadcast(FLOATS, -2);
-        FloatVector minusFour = broadcast(FLOATS, -4);
+    /** Also makes room for them between their two transforms. */
+    private int tilesAtOnce(int channels) {
+        if (halfwayLength < TILE * TILE * channels) {
+            halfwayLength = TILE * TILE * channels;
+            halfway = memory.allocate(halfwayLength);
+        }
+        return Math.max(1, (HALFWAY_LENGTH / TILE / channels - (TILE - BLOCK)) / BLOCK);
+    }
+
+    // These loops run over positions and channels as one, since C2 enters a short inner loop slowly.
+    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channels, int length) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector minusTwo = broadcast(FLOATS, -2f);
+        FloatVector minusFour = broadcast(FLOATS, -4f);
         float[] out = halfway.data();
-        for (int j = 0; j < TILE; j++) {
-            int x = columns[firstColumn + j] + channel;
+        for (int at = halfway.at(), end = at + length, column = firstColumn, c = 0; at < end; at += LANES) {
+            int x = columns[column] + c;
             FloatVector d0 = fromArray(FLOATS, rows[0].data(), Math.max(rows[0].at() + x, Memory.ZEROS));
             FloatVector d1 = fromArray(FLOATS, rows[1].data(), Math.max(rows[1].at() + x, Memory.ZEROS));
             FloatVector d2 = fromArray(FLOATS, rows[2].data(), Math.max(rows[2].at() + x, Memory.ZEROS));
@@ -100,41 +119,48 @@ final class VectorKernels implements Kernels {
             FloatVector q = d1.fma(minusFour, d3);
             FloatVector r = d4.sub(d2);
             FloatVector s = d3.sub(d1);
-            int at = halfway.at() + j * LANES;
             d0.sub(d2).fma(four, r).intoArray(out, at);
-            p.add(q).intoArray(out, at + HALFWAY_ROW);
-            p.sub(q).intoArray(out, at + 2 * HALFWAY_ROW);
-            s.fma(two, r).intoArray(out, at + 3 * HALFWAY_ROW);
-            s.fma(minusTwo, r).intoArray(out, at + 4 * HALFWAY_ROW);
-            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * HALFWAY_ROW);
+            p.add(q).intoArray(out, at + length);
+            p.sub(q).intoArray(out, at + 2 * length);
+            s.fma(two, r).intoArray(out, at + 3 * length);
+            s.fma(minusTwo, r).intoArray(out, at + 4 * length);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * length);
+            c += LANES;
+            if (c == channels) {
+                c = 0;
+                column++;
+            }
         }
     }
 
-    private void inputRows(float[] out, int first, int planeStride) {
-        FloatVector two = broadcast(FLOATS, 2);
-        FloatVector four = broadcast(FLOATS, 4);
-        FloatVector minusTwo = broadcast(FLOATS, -2);
-        FloatVector minusFour = broadcast(FLOATS, -4);
+    private void inputRow(int first, int channels, int length, float[] out, int firstOut, int planeStride) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector minusTwo = broadcast(FLOATS, -2f);
+        FloatVector minusFour = broadcast(FLOATS, -4f);
         float[] in = halfway.data();
-        for (int i = 0; i < TILE; i++) {
-            int from = halfway.at() + i * HALFWAY_ROW;
-            FloatVector d0 = fromArray(FLOATS, in, from);
-            FloatVector d1 = fromArray(FLOATS, in, from + LANES);
-            FloatVector d2 = fromArray(FLOATS, in, from + 2 * LANES);
-            FloatVector d3 = fromArray(FLOATS, in, from + 3 * LANES);
-            FloatVector d4 = fromArray(FLOATS, in, from + 4 * LANES);
-            FloatVector d5 = fromArray(FLOATS, in, from + 5 * LANES);
+        for (int at = firstOut, from = first, c = 0; at < firstOut + length; at += LANES) {
+            FloatVector d0 = fromArray(FLOATS, in, from + c);
+            FloatVector d1 = fromArray(FLOATS, in, from + c + channels);
+            FloatVector d2 = fromArray(FLOATS, in, from + c + 2 * channels);
+            FloatVector d3 = fromArray(FLOATS, in, from + c + 3 * channels);
+            FloatVector d4 = fromArray(FLOATS, in, from + c + 4 * channels);
+            FloatVector d5 = fromArray(FLOATS, in, from + c + 5 * channels);
             FloatVector p = d2.fma(minusFour, d4);
             FloatVector q = d1.fma(minusFour, d3);
             FloatVector r = d4.sub(d2);
             FloatVector s = d3.sub(d1);
-            int at = first + i * TILE * planeStride;
             d0.sub(d2).fma(four, r).intoArray(out, at);
             p.add(q).intoArray(out, at + planeStride);
             p.sub(q).intoArray(out, at + 2 * planeStride);
             s.fma(two, r).intoArray(out, at + 3 * planeStride);
             s.fma(minusTwo, r).intoArray(out, at + 4 * planeStride);
             s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * planeStride);
+            c += LANES;
+            if (c == channels) {
+                c = 0;
+                from += BLOCK * channels;
+            }
         }
     }
 
@@ -143,15 +169,15 @@ final class VectorKernels implements Kernels {
         for (int tile = 0; tile < out.count(); tile++) {
             for (int c = 0; c < channels; c += LANES) {
                 outputColumns(planes.data(), planes.at() + tile * channels + c, planeStride);
-                outputRows(out.rows(), out.columns(), FeatureMap.BLOCK * (out.first() + tile), c, finish);
+                outputRows(out.rows(), out.columns(), BLOCK * (out.first() + tile), c, finish);
             }
         }
     }
 
     private void outputColumns(float[] in, int first, int planeStride) {
-        FloatVector two = broadcast(FLOATS, 2);
-        FloatVector four = broadcast(FLOATS, 4);
-        FloatVector eight = broadcast(FLOATS, 8);
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector eight = broadcast(FLOATS, 8f);
         float[] out = halfway.data();
         int step = TILE * planeStride;
         for (int j = 0; j < TILE; j++) {
@@ -173,14 +199,14 @@ final class VectorKernels implements Kernels {
     }
 
     private void outputRows(Slice[] rows, int[] columns, int firstColumn, int channel, Finish finish) {
-        FloatVector two = broadcast(FLOATS, 2);
-        FloatVector four = broadcast(FLOATS, 4);
-        FloatVector eight = broadcast(FLOATS, 8);
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector eight = broadcast(FLOATS, 8f);
         FloatVector rectify = broadcast(FLOATS, finish.rectify());
         FloatVector biases = fromArray(FLOATS, finish.bias(), channel);
         FloatVector gains = fromArray(FLOATS, finish.gain(), channel);
         float[] in = halfway.data();
-        for (int i = 0; i < FeatureMap.BLOCK; i++) {
+        for (int i = 0; i < BLOCK; i++) {
             int from = halfway.at() + i * HALFWAY_ROW;
             FloatVector m1 = fromArray(FLOATS, in, from + LANES);
             FloatVector m2 = fromArray(FLOATS, in, from + 2 * LANES);
@@ -213,7 +239,7 @@ final class VectorKernels implements Kernels {
                     .max(broadcast(FLOATS, -Exp2.LIMIT));
             FloatVector rounded = t.add(broadcast(FLOATS, Exp2.ROUNDER));
             FloatVector f = t.sub(rounded.sub(broadcast(FLOATS, Exp2.ROUNDER)));
-            FloatVector one = broadcast(FLOATS, 1);
+            FloatVector one = broadcast(FLOATS, 1f);
             FloatVector series = f.fma(broadcast(FLOATS, Exp2.C6), broadcast(FLOATS, Exp2.C5))
                     .fma(f, broadcast(FLOATS, Exp2.C4))
                     .fma(f, broadcast(FLOATS, Exp2.C3))

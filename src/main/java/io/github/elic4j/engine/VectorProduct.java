@@ -37,11 +37,11 @@ final class VectorProduct {
         this.inputs = b.inputs();
     }
 
-    static int panelWidth(int remaining) {
+    private static int widthAtOnce(int remaining) {
         return remaining == 4 * LANES ? 2 * LANES : Math.min(remaining, 3 * LANES);
     }
 
-    /** Sums begin from {@code start}; with a stride of 0 it is one panel's row that serves them all. */
+    /** Sums begin from {@code start}; with a stride of 0 it is three vectors that serve for all. */
     static void multiply(
             Slice a,
             int aStride,
@@ -54,7 +54,7 @@ final class VectorProduct {
             @Nullable Finish finish) {
         VectorProduct product = new VectorProduct(a, aStride, b, start, startStride, c, cStride);
         for (int column = 0, width; column < b.outputs(); column += width) {
-            width = panelWidth(b.outputs() - column);
+            width = widthAtOnce(b.outputs() - column);
             int bAt = b.values().at() + column * b.inputs();
             for (int row = 0; row < rows; row += FINISHED_ROWS) {
                 int count = Math.min(FINISHED_ROWS, rows - row);
@@ -103,13 +103,15 @@ final class VectorProduct {
         FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
         FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
         FloatVector c32 = fromArray(FLOATS, start, startAt + 3 * startStride + 2 * LANES);
+        int b1 = bAt + inputs * LANES;
+        int b2 = b1 + inputs * LANES;
         int a1 = aAt + aStride;
         int a2 = a1 + aStride;
         int a3 = a2 + aStride;
         for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * (3 * LANES));
-            FloatVector w1 = fromArray(FLOATS, b, bAt + k * (3 * LANES) + LANES);
-            FloatVector w2 = fromArray(FLOATS, b, bAt + k * (3 * LANES) + 2 * LANES);
+            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
+            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
+            FloatVector w2 = fromArray(FLOATS, b, b2 + k * LANES);
             FloatVector x = broadcast(FLOATS, a[aAt + k]);
             c00 = x.fma(w0, c00);
             c01 = x.fma(w1, c01);
@@ -150,12 +152,13 @@ final class VectorProduct {
         FloatVector c21 = fromArray(FLOATS, start, startAt + 2 * startStride + LANES);
         FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
         FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
+        int b1 = bAt + inputs * LANES;
         int a1 = aAt + aStride;
         int a2 = a1 + aStride;
         int a3 = a2 + aStride;
         for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * (2 * LANES));
-            FloatVector w1 = fromArray(FLOATS, b, bAt + k * (2 * LANES) + LANES);
+            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
+            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
             FloatVector x = broadcast(FLOATS, a[aAt + k]);
             c00 = x.fma(w0, c00);
             c01 = x.fma(w1, c01);

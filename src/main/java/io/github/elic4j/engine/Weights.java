@@ -5,12 +5,19 @@ import io.github.elic4j.model.Layer.Kind;
 
 /** A convolution with its stored weights, on the way to being packed. */
 record Weights(Conv conv, float[] values) {
-    /** Outputs {@code 2 r + outPhase} and inputs {@code 2 (r + offset) + inPhase} stand for r at stride 1. */
+    /** A convolution with steps is one at stride 1 between the phases of its input and those of its output. */
+    static int inStep(Conv conv) {
+        return conv.kind() == Kind.CHECKERBOARD ? 2 : conv.kind() == Kind.PLAIN ? conv.stride() : 1;
+    }
+
+    static int outStep(Conv conv) {
+        return conv.kind() == Kind.CHECKERBOARD ? 2 : conv.kind() == Kind.TRANSPOSED ? conv.stride() : 1;
+    }
+
+    /** The tap from input {@code inStep (r + offset) + inPhase} to output {@code outStep r + outPhase}, or -1. */
     static int tap(Conv conv, int inPhase, int outPhase, int offset) {
-        int reach = conv.kernel() / 2;
-        int tap = conv.kind() == Kind.TRANSPOSED
-                ? reach + outPhase - conv.stride() * offset
-                : reach + inPhase + conv.stride() * offset;
+        int distance = Math.max(inStep(conv), outStep(conv)) * offset + inPhase - outPhase;
+        int tap = conv.kernel() / 2 + (conv.kind() == Kind.TRANSPOSED ? -distance : distance);
         return tap < conv.kernel() ? Math.max(tap, -1) : -1;
     }
 

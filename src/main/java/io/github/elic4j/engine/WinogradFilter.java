@@ -1,5 +1,6 @@
 package io.github.elic4j.engine;
 
+import static io.github.elic4j.engine.Kernels.PLANES;
 import static io.github.elic4j.engine.Kernels.TILE;
 
 import io.github.elic4j.model.Layer.Conv;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * in place of 400.
  */
 final class WinogradFilter {
-    static final int PLANES = TILE * TILE;
 
     private static final int TAPS = 3;
 
@@ -58,22 +58,30 @@ final class WinogradFilter {
     WinogradFilter(Weights weights, Kernels kernels, Memory memory) {
         conv = weights.conv();
         keepsPlanes = keepsPlanes(conv);
-        int phases = conv.kind() == Kind.TRANSPOSED ? conv.stride() : 1;
+        int phases = Weights.outStep(conv);
         for (int phase = 0; phase < phases * phases; phase++) {
-            List<Span> rows = spans(conv, phase / phases);
-            List<Span> columns = spans(conv, phase % phases);
-            int count = rows.size() * columns.size();
-            for (int i = 0; i < count; i++) {
-                Part part = new Part(
-                        rows.get(i / columns.size()),
-                        columns.get(i % columns.size()),
-                        i == 0,
-                        i == count - 1,
-                        new ArrayList<>());
+            List<Span[]> pairs = spanPairs(phase / phases, phase % phases);
+            for (int i = 0; i < pairs.size(); i++) {
+                Part part =
+                        new Part(pairs.get(i)[0], pairs.get(i)[1], i == 0, i == pairs.size() - 1, new ArrayList<>());
                 pack(part, weights, kernels, memory);
                 parts.add(part);
             }
         }
+    }
+
+    /** A checkerboard goes only from anchors, whose two phases are equal, to the others. */
+    private List<Span[]> spanPairs(int rowPhase, int columnPhase) {
+        List<Span[]> pairs = new ArrayList<>();
+        for (Span rows : spans(conv, rowPhase)) {
+            for (Span columns : spans(conv, columnPhase)) {
+                if (conv.kind() != Kind.CHECKERBOARD
+                        || (rows.inPhase() == columns.inPhase() && rowPhase != columnPhase)) {
+                    pairs.add(new Span[] {rows, columns});
+                }
+            }
+        }
+        return pairs;
     }
 
     static boolean keepsPlanes(Conv conv) {
@@ -88,8 +96,8 @@ final class WinogradFilter {
 
     private static List<Span> spans(Conv conv, int outPhase) {
         List<Span> spans = new ArrayList<>();
-        int inPhases = conv.kind() == Kind.TRANSPOSED ? 1 : conv.stride();
-        for (int inPhase = 0; inPhase < inPhases; inPhase++) {
+
+        for (int inPhase = 0; inPhase < Weights.inStep(conv); inPhase++) {
             int start = -1;
             while (Weights.tap(conv, inPhase, outPhase, start - 1) >= 0) {
                 start--;

@@ -1,15 +1,14 @@
 package io.github.elic4j.engine;
 
 import static io.github.elic4j.engine.FeatureMap.BLOCK;
+import static io.github.elic4j.engine.Kernels.PLANES;
 import static io.github.elic4j.engine.Kernels.TILE;
-import static io.github.elic4j.engine.WinogradFilter.PLANES;
 
 import io.github.elic4j.engine.Kernels.Tiles;
 import io.github.elic4j.engine.WinogradFilter.Part;
 import io.github.elic4j.engine.WinogradFilter.Span;
 import io.github.elic4j.engine.WinogradFilter.Strip;
 import io.github.elic4j.model.Layer.Conv;
-import io.github.elic4j.model.Layer.Kind;
 import java.util.Arrays;
 import java.util.List;
 
@@ -44,9 +43,8 @@ final class WinogradStage extends Stage {
         this.writer = writer;
         this.input = input;
         this.finish = session.finish(conv, conv.relu());
-        boolean transposed = conv.kind() == Kind.TRANSPOSED;
-        this.inStep = transposed ? 1 : filter.conv().stride();
-        this.outStep = transposed ? filter.conv().stride() : 1;
+        this.inStep = Weights.inStep(filter.conv());
+        this.outStep = Weights.outStep(filter.conv());
         this.inChannels = Memory.padded(filter.conv().in());
         this.outChannels = output.stride();
         this.area = output.area().cells(outStep);

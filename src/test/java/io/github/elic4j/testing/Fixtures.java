@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Files and generated weights that many tests use. */
 public final class Fixtures {
@@ -43,6 +45,38 @@ public final class Fixtures {
             }
         }
         return Network.of(tensors, new Settings(0, 0, 0));
+    }
+
+    /** A small network with the compact model's layers, no width that fills a vector, and this kernel for its 5x5s. */
+    public static Network awkward(int kernel) throws IOException {
+        Map<Integer, Integer> widths = Map.of(32, 5, 48, 7, 64, 17, 96, 9, 128, 11, 192, 33, 256, 19, 320, 23, 384, 6);
+        int[] groups = {1, 2, 3, 4, 13};
+        Map<String, Tensor> tensors = new TreeMap<>();
+        Network.bundled().architecture().parameterShapes().forEach((name, shape) -> {
+            int[] small = shape.clone();
+            for (int i = 0; i < small.length; i++) {
+                small[i] = i >= 2 && small[i] == 5
+                        ? kernel
+                        : widths.getOrDefault(small[i], small[i] > 384 ? 35 : small[i]);
+            }
+            Matcher group = Pattern.compile("\\.y(\\d)\\.(.*)").matcher(name);
+            if (group.find()) {
+                int k = Integer.parseInt(group.group(1));
+                switch (group.group(2)) {
+                    case "0.weight" -> small[1] = Arrays.stream(groups, 0, k).sum();
+                    case "4.weight",
+                            "4.bias",
+                            "context_prediction.bias",
+                            "entropy_parameters.4.weight",
+                            "entropy_parameters.4.bias" -> small[0] = 2 * groups[k];
+                    case "context_prediction.weight" -> small = new int[] {2 * groups[k], groups[k], kernel, kernel};
+                    case "entropy_parameters.0.weight" -> small[1] = (k == 0 ? 2 : 4) * groups[k] + widths.get(256);
+                    default -> {}
+                }
+            }
+            tensors.put(name, generated(name, small));
+        });
+        return Network.of(tensors, new Settings(0.25f, 0, 0));
     }
 
     /** Seeded by the name; testdata/README.md gives the recipe. */

@@ -1,0 +1,85 @@
+package io.github.elic4j;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.awt.image.BufferedImage;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Other JVMs, started with other flags, must write the same bytes and decode the committed files to the same pixels. */
+class SameBitsTest {
+    private static final String VECTORS = "--add-modules=jdk.incubator.vector";
+    private static String here;
+
+    @BeforeAll
+    static void computeHere() throws IOException {
+        here = fingerprint(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-Dthreads=1",
+                VECTORS + " -Dthreads=7 -Delic4j.bandBlocks=1",
+                VECTORS + " -XX:UseAVX=2",
+                VECTORS + " -XX:MaxVectorSize=16",
+                VECTORS + " -XX:-UseFMA",
+                VECTORS + " -XX:TieredStopAtLevel=1"
+            })
+    void onThisJdk(String flags) throws Exception {
+        assertThat(fingerprintOf(System.getProperty("java.home"), flags)).isEqualTo(here);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Dthreads=2", VECTORS})
+    void onAnotherJdk(String flags) throws Exception {
+        String home = System.getenv("OTHER_JAVA_HOME");
+        assumeTrue(home != null && !home.isEmpty(), "OTHER_JAVA_HOME names no second JDK");
+        assertThat(fingerprintOf(home, flags)).isEqualTo(here);
+    }
+
+    private static String fingerprintOf(String javaHome, String flags) throws Exception {
+        List<String> command = new ArrayList<>(List.of(javaHome + "/bin/java", "-XX:+IgnoreUnrecognizedVMOptions"));
+        command.addAll(List.of(flags.split(" ")));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), SameBitsTest.class.getName()));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<String> output = process.inputReader().lines().toList();
+        assertThat(process.waitFor()).as(output.toString()).isZero();
+        return output.get(output.size() - 1);
+    }
+
+    public static void main(String[] args) throws IOException {
+        System.out.println(fingerprint(Integer.getInteger("threads", 2)));
+    }
+
+    private static String fingerprint(int threads) throws IOException {
+        ElicCodec codec = ElicCodec.builder().threads(threads).build();
+        BufferedImage photo =
+                ImageIO.read(new File("testdata/photos/coffee.png")).getSubimage(200, 90, 150, 97);
+        byte[] encoded = codec.encode(photo, EncodeOptions.quality(83));
+        List<Integer> hashes = new ArrayList<>(List.of(Arrays.hashCode(encoded), pixels(codec, encoded)));
+        try (Stream<Path> files = Files.list(Path.of("testdata/format"))) {
+            for (Path file :
+                    files.filter(f -> f.toString().endsWith(".elic")).sorted().toList()) {
+                hashes.add(pixels(codec, Files.readAllBytes(file)));
+            }
+        }
+        return hashes.toString();
+    }
+
+    private static int pixels(ElicCodec codec, byte[] file) throws IOException {
+        BufferedImage image = codec.decode(file, DecodeOptions.defaults().withStoredProfile(true));
+        return Arrays.hashCode(image.getRaster().getPixels(0, 0, image.getWidth(), image.getHeight(), (int[]) null));
+    }
+}
