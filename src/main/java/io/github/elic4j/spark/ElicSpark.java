@@ -1,0 +1,89 @@
+package io.github.elic4j.spark;
+
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicException;
+import io.github.elic4j.files.FileTask;
+import io.github.elic4j.files.FolderSummary;
+import io.github.elic4j.files.Manifest;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes pictures on a cluster, to the same bytes as the command line. Each executor loads the model once, and each
+ * task uses {@code spark.task.cpus} threads. A bad picture is reported and does not fail its task.
+ */
+public final class ElicSpark {
+    private ElicSpark() {}
+
+    /** Encodes every file in and below a folder, and writes a manifest. A second run skips what is finished. */
+    public static FolderSummary encodeFolder(SparkSession spark, String sources, String outputs, SparkOptions options)
+            throws IOException {
+        return new FolderJob(new ShippedEncoder(spark, options), sources, outputs)
+                .run(JavaSparkContext.fromSparkContext(spark.sparkContext()));
+    }
+
+    /**
+     * Encodes the file that each row's {@code source} names to its {@code output}, which must end in .elic. The work is
+     * done when an action runs on the result, and may safely be done twice.
+     *
+     * @return the manifest, with the columns {@code source}, {@code output}, {@code sourceBytes}, {@code outputBytes}
+     *     and {@code error}; either the sizes or the error are null
+     */
+    public static Dataset<Row> encodeFiles(Dataset<?> files, SparkOptions options) throws IOException {
+        ShippedEncoder encoder = new ShippedEncoder(files.sparkSession(), options);
+        StructType manifest = StructType.fromDDL(
+                "source STRING, output STRING, sourceBytes BIGINT, outputBytes BIGINT, error STRING");
+        MapFunction<Row, Row> encode = row -> encodeFile(encoder, row.getString(0), row.getString(1));
+        return files.select("source", "output").map(encode, Encoders.row(manifest));
+    }
+
+    private static Row encodeFile(ShippedEncoder encoder, @Nullable String source, @Nullable String output)
+            throws IOException {
+        // With this rule, no mistake in a query can overwrite an original.
+        if (source == null || output == null || !output.endsWith(".elic") || output.equals(source)) {
+            return RowFactory.create(
+                    source, output, null, null, "a row needs a source, and an output that ends in .elic");
+        }
+        HadoopStorage storage = new HadoopStorage(encoder.hadoop(), Path::new, Path::new, Path::getParent);
+        Manifest.Entry entry = new FileTask(source, output, null)
+                .run(encoder.run(storage), encoder.codec())
+                .entry();
+        return entry.error() == null
+                ? RowFactory.create(source, output, entry.sourceBytes(), entry.outputBytes(), null)
+                : RowFactory.create(source, output, null, null, entry.error());
+    }
+
+    /**
+     * A function from a column of picture files' bytes to a struct of {@code elic} and {@code error}, one of them null.
+     * Null gives null.
+     */
+    public static UserDefinedFunction encodeFunction(SparkSession spark, SparkOptions options) throws IOException {
+        ShippedEncoder encoder = new ShippedEncoder(spark, options);
+        UDF1<byte @Nullable [], @Nullable Row> encode = picture -> encodeBytes(encoder, picture);
+        return functions.udf(encode, StructType.fromDDL("elic BINARY, error STRING"));
+    }
+
+    private static @Nullable Row encodeBytes(ShippedEncoder encoder, byte @Nullable [] picture) throws IOException {
+        if (picture == null) {
+            return null;
+        }
+        ElicCodec codec = encoder.codec();
+        try {
+            return RowFactory.create(encoder.conversion().apply(codec, picture), null);
+        } catch (ElicException e) {
+            return RowFactory.create(null, e.getMessage());
+        }
+    }
+}
