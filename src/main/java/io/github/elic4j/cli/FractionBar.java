@@ -21,6 +21,8 @@ final class FractionBar implements AutoCloseable {
     /** Made at the first step, so that a command that fails at once prints nothing but its error. */
     private @Nullable ProgressBar bar;
 
+    private volatile String logged = "";
+
     FractionBar(String task) throws ElicException {
         OptionalDependency.require("me.tongfei.progressbar.ProgressBar", "a progress bar", "me.tongfei:progressbar");
         this.task = task;
@@ -49,7 +51,12 @@ final class FractionBar implements AutoCloseable {
     private void draw(String line) {
         // The count of steps would read as a count of files.
         String shown = line.replaceFirst(" *[0-9]+/" + STEPS, "");
-        System.err.print(terminal ? "\r" + shown : shown + System.lineSeparator());
+        if (terminal) {
+            System.err.print("\r" + shown);
+        } else if (!shown.equals(logged)) {
+            logged = shown;
+            System.err.println(shown);
+        }
     }
 
     /** Prints a line of its own above the bar. */

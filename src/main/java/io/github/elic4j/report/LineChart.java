@@ -16,8 +16,8 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** A chart of named lines in the project's style. Needs XChart. */
 public final class LineChart {
-    private static final int WIDTH = 960;
-    private static final int HEIGHT = 600;
+    private static final int WIDTH = 1000;
+    private static final int HEIGHT = 640;
     private static final int MAX_MARKED_POINTS = 40;
     private static final int MAX_NAME_LENGTH = 36;
 
@@ -54,6 +54,7 @@ public final class LineChart {
         style.setAxisTitleFont(font);
         style.setAxisTickLabelsFont(font);
         style.setMarkerSize(7);
+        style.setPlotContentSize(0.98);
         style.setLocale(Locale.ROOT);
     }
 

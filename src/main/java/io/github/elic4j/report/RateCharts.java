@@ -28,7 +28,10 @@ public final class RateCharts {
     private static LineChart chart(
             String title, String label, RateCurve ours, List<RateCurve> rivals, ToDoubleFunction<Point> quality) {
         LineChart chart = new LineChart(title, "bits per pixel", label);
-        for (RateCurve rival : rivals) {
+        // The legend then reads from the top curve to the bottom one.
+        Comparator<RateCurve> bestFirst =
+                Comparator.comparingDouble(rival -> -ours.bdRate(rival).orElse(-100));
+        for (RateCurve rival : rivals.stream().sorted(bestFirst).toList()) {
             chart.add(rival.name(), values(rival, Point::bitsPerPixel), values(rival, quality));
         }
         chart.highlight(ours.name(), values(ours, Point::bitsPerPixel), values(ours, quality));
@@ -44,7 +47,7 @@ public final class RateCharts {
                     .mapToDouble(rival -> values(rival, quality)[0])
                     .reduce(range.getMin(), Math::min);
             chart.limit(
-                    0, 1.1 * right, Math.floor(Math.max(bottom, range.getMin() - 10)), Math.ceil(range.getMax() + 1));
+                    0, 1.05 * right, Math.floor(Math.max(bottom, range.getMin() - 3)), Math.ceil(range.getMax() + 0.3));
         }
         return chart;
     }
