@@ -25,6 +25,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ObjectiveTest {
     private static final double TENTH_OF_A_PERCENT = 0.1;
 
+    /**
+     * Two ReLUs get inputs of 2e-8 and 3e-7, which float32 may put on either side of zero. These are the norms that
+     * move by more than 9e-4 when PyTorch, in float64 and the closed loop, is made to take the other side.
+     */
+    private static final Map<String, Double> ACROSS_A_TIE = Map.of(
+            "g_s.6.conv_b.0.conv.4.bias", 0.0308848,
+            "g_s.6.conv_b.1.conv.0.bias", 0.0149186,
+            "g_s.6.conv_b.1.conv.0.weight", 0.0912041,
+            "g_a.4.conv1.bias", 0.0173673);
+
     @ParameterizedTest
     @EnumSource(Loop.class)
     void lossAndGradientsMatchPyTorch(Loop loop) throws IOException {
@@ -65,7 +75,10 @@ class ObjectiveTest {
                     gradient[i] /= (float) weight;
                     sum += (double) gradient[i] * gradient[i];
                 }
-                assertClose(Math.sqrt(sum), norms.get(name), name);
+                double norm = Math.sqrt(sum);
+                double usual = norms.get(name);
+                double other = loop == Loop.CLOSED ? ACROSS_A_TIE.getOrDefault(name, usual) : usual;
+                assertClose(norm, Math.abs(norm - other) < Math.abs(norm - usual) ? other : usual, name);
                 Tensor stored = expected.get(prefix + "gradient." + name);
                 if (stored != null) {
                     assertThat(relativeError(gradient, stored.floats()))
