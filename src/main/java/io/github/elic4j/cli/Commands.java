@@ -14,7 +14,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Finds the command, runs it, and turns what it throws into one line and an exit status. */
 final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler {
-    private static final List<String> NAMES = List.of("encode", "decode", "info", "verify", "estimate", "eval");
+    private static final List<String> NAMES =
+            List.of("encode", "decode", "info", "verify", "estimate", "eval", "train");
 
     private Commands() {}
 
@@ -26,6 +27,7 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
             case "verify" -> new VerifyCommand();
             case "estimate" -> new EstimateCommand();
             case "eval" -> new EvalCommand();
+            case "train" -> new TrainCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }
