@@ -3,6 +3,7 @@ package io.github.elic4j;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.codec.NetworkCoder;
 import io.github.elic4j.codec.Quality;
+import io.github.elic4j.engine.Engine;
 import io.github.elic4j.model.Network;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,6 +44,7 @@ public final class ElicModel {
     /** The network's one coder, for the rate estimator. */
     public synchronized NetworkCoder coder() {
         if (coder == null) {
+            Engine.prime();
             coder = new NetworkCoder(network());
         }
         return coder;
