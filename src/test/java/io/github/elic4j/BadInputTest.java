@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.management.ThreadMXBean;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.TinyModel;
-import io.github.elic4j.testing.HardPictures;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -37,7 +37,8 @@ class BadInputTest {
     }
 
     private static List<byte[]> smallFiles() throws IOException {
-        EncodeOptions tagged = EncodeOptions.quality(10).withMetadata(Metadata.none().withXmp(new byte[100]));
+        EncodeOptions tagged =
+                EncodeOptions.quality(10).withMetadata(Metadata.none().withXmp(new byte[100]));
         return List.of(
                 Elic.encode(Pictures.photo(40, 30, BufferedImage.TYPE_INT_RGB)),
                 Elic.encode(HardPictures.GREY_NOISE.picture(1030, 2, 1), tagged.withNetworkOnly(true)),
@@ -141,7 +142,10 @@ class BadInputTest {
         refusal(Reason.TRUNCATED, bytes(EXACT, 16_000, 16_000, "08", 5, 5));
         refusal(Reason.TRUNCATED, bytes(EXACT, 10, 10, "40", (1 << 28) - 1, "0000"));
         refusal(Reason.TRUNCATED, bytes(EXACT_WITH_CHUNKS, 10, 10, "40", "0101", 16 << 20, "00"));
-        refusal(Reason.DAMAGED, sealed(bytes(START, "00", 10, 10, "40", "2711", ElicModel.bundled().hash())));
+        refusal(
+                Reason.DAMAGED,
+                sealed(bytes(
+                        START, "00", 10, 10, "40", "2711", ElicModel.bundled().hash())));
         refusal(Reason.TOO_LARGE, () -> unlimited.decode(bytes(EXACT, 1 << 24, 1 << 24, "08")));
         assertThat(refusal(Reason.TOO_LARGE, () -> unlimited.decode(sealed(bytes(EXACT, 30_000, 30_000, "80")))))
                 .hasMessageContaining("BufferedImage");
@@ -164,13 +168,19 @@ class BadInputTest {
     void aProfileThatCannotBeAppliedIsRefusedWhenEncoding() throws IOException {
         BufferedImage image = Pictures.photo(8, 8, BufferedImage.TYPE_INT_RGB);
         Metadata garbage = Metadata.none().withIccProfile(new byte[200]);
-        refusal(Reason.DAMAGED, () -> Elic.encode(image, EncodeOptions.defaults().withMetadata(garbage)));
+        refusal(
+                Reason.DAMAGED,
+                () -> Elic.encode(image, EncodeOptions.defaults().withMetadata(garbage)));
     }
 
     @Test
     void aRegionMustLieInside() throws IOException {
         byte[] file = smallFiles().get(0);
-        refusal(Reason.UNSUPPORTED, () -> Elic.decode(file, DecodeOptions.defaults().withRegion(30, 0, 11, 1)));
-        refusal(Reason.UNSUPPORTED, () -> Elic.decode(file, DecodeOptions.defaults().withRegion(1, 1, 1, Integer.MAX_VALUE)));
+        refusal(
+                Reason.UNSUPPORTED,
+                () -> Elic.decode(file, DecodeOptions.defaults().withRegion(30, 0, 11, 1)));
+        refusal(
+                Reason.UNSUPPORTED,
+                () -> Elic.decode(file, DecodeOptions.defaults().withRegion(1, 1, 1, Integer.MAX_VALUE)));
     }
 }

@@ -3,8 +3,8 @@ package io.github.elic4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.HardPictures;
+import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -92,11 +92,22 @@ class ElicCodecTest {
             assertThat(Thread.currentThread()).isSameAs(caller);
             heard.add(fraction);
         };
-        byte[] file = codec.encode(Samples.photo(64, 1100), EncodeOptions.defaults().withProgress(listener));
-        assertThat(heard).isSorted().doesNotHaveDuplicates().startsWith(0.0).endsWith(1.0).hasSizeGreaterThan(3);
+        byte[] file =
+                codec.encode(Samples.photo(64, 1100), EncodeOptions.defaults().withProgress(listener));
+        assertThat(heard)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .startsWith(0.0)
+                .endsWith(1.0)
+                .hasSizeGreaterThan(3);
         heard.clear();
         codec.decode(file, DecodeOptions.defaults().withProgress(listener));
-        assertThat(heard).isSorted().doesNotHaveDuplicates().startsWith(0.0).endsWith(1.0).hasSizeGreaterThan(3);
+        assertThat(heard)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .startsWith(0.0)
+                .endsWith(1.0)
+                .hasSizeGreaterThan(3);
     }
 
     @Test
@@ -121,7 +132,8 @@ class ElicCodecTest {
             }
         };
         try {
-            assertThatThrownBy(() -> codec.encode(image, EncodeOptions.defaults().withProgress(interrupt)))
+            assertThatThrownBy(
+                            () -> codec.encode(image, EncodeOptions.defaults().withProgress(interrupt)))
                     .isInstanceOf(InterruptedIOException.class);
             assertThatThrownBy(() -> codec.decode(file)).isInstanceOf(InterruptedIOException.class);
         } finally {
@@ -133,8 +145,9 @@ class ElicCodecTest {
     @Test
     void theApplicationsExecutorIsUsedAndCannotBlockACall() throws IOException {
         AtomicInteger offered = new AtomicInteger();
-        ElicCodec starved =
-                codec.toBuilder().executor(neverRun -> offered.incrementAndGet()).build();
+        ElicCodec starved = codec.toBuilder()
+                .executor(neverRun -> offered.incrementAndGet())
+                .build();
         BufferedImage image = Samples.photo(100, 100);
         assertThat(starved.encode(image)).isEqualTo(codec.encode(image));
         assertThat(offered).hasPositiveValue();
@@ -153,7 +166,8 @@ class ElicCodecTest {
     void aThousandSmallDecodesLeaveMemoryFlat() throws IOException {
         List<byte[]> files = new ArrayList<>();
         for (int i = 0; i < 10; i++) {
-            files.add(codec.encode(HardPictures.patched(Samples.photo(8 + i, 24 - i), i), EncodeOptions.quality(10 * i)));
+            files.add(
+                    codec.encode(HardPictures.patched(Samples.photo(8 + i, 24 - i), i), EncodeOptions.quality(10 * i)));
         }
         long before = 0;
         for (int i = 0; i < 1100; i++) {

@@ -49,7 +49,9 @@ class FallbackTest {
                     .setRect(
                             tall ? 3 : at,
                             tall ? at : 3,
-                            HardPictures.COLOUR_NOISE.picture(40, 40, random.nextLong()).getRaster());
+                            HardPictures.COLOUR_NOISE
+                                    .picture(40, 40, random.nextLong())
+                                    .getRaster());
         }
         assertThat(Elic.info(meetingTheFloor(image, 80)).coding()).isEqualTo(Coding.CORRECTED);
     }
@@ -67,7 +69,10 @@ class FallbackTest {
     void invisiblePixelsGetNoCorrections() throws IOException {
         BufferedImage noise = HardPictures.COLOUR_NOISE.picture(128, 64, 1);
         BufferedImage image = Samples.drawn(
-                128, 64, BufferedImage.TYPE_INT_ARGB, (x, y) -> x < 32 ? Samples.photoPixel(x, y) : x < 64 ? 0 : noise.getRGB(x, y) & 0xffffff);
+                128,
+                64,
+                BufferedImage.TYPE_INT_ARGB,
+                (x, y) -> x < 32 ? Samples.photoPixel(x, y) : x < 64 ? 0 : noise.getRGB(x, y) & 0xffffff);
         assertThat(Elic.info(meetingTheFloor(image, 60)).coding()).isEqualTo(Coding.NETWORK);
     }
 

@@ -24,7 +24,10 @@ class RegionTest {
                     case EXACT -> HardPictures.LINES.picture(width, height, 1);
                 };
         BufferedImage image = Samples.drawn(
-                width, height, BufferedImage.TYPE_INT_ARGB, (x, y) -> (x + 3 * y) << 24 | colour.getRGB(x, y) & 0xffffff);
+                width,
+                height,
+                BufferedImage.TYPE_INT_ARGB,
+                (x, y) -> (x + 3 * y) << 24 | colour.getRGB(x, y) & 0xffffff);
         byte[] file = Elic.encode(image);
         assertThat(Elic.info(file).coding()).isEqualTo(coding);
         BufferedImage full = Elic.decode(file);

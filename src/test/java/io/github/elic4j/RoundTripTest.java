@@ -24,7 +24,15 @@ class RoundTripTest {
 
     @ParameterizedTest
     @CsvSource({
-        "1,1,1", "1,65,1", "65,1,1", "63,64,1", "129,129,1", "400,500,1", "1024,17,1", "1025,17,2", "17,1025,2",
+        "1,1,1",
+        "1,65,1",
+        "65,1,1",
+        "63,64,1",
+        "129,129,1",
+        "400,500,1",
+        "1024,17,1",
+        "1025,17,2",
+        "17,1025,2",
         "1041,1030,4"
     })
     void anySizeGoesThroughTheNetwork(int width, int height, int tiles) throws IOException {
@@ -51,7 +59,10 @@ class RoundTripTest {
 
         BufferedImage part = image.getSubimage(9, 5, 40, 33);
         BufferedImage copy = new BufferedImage(
-                part.getColorModel(), part.getRaster().createCompatibleWritableRaster(), part.isAlphaPremultiplied(), null);
+                part.getColorModel(),
+                part.getRaster().createCompatibleWritableRaster(),
+                part.isAlphaPremultiplied(),
+                null);
         copy.getRaster().setRect(part.getRaster());
         assertThat(Elic.encode(part)).isEqualTo(Elic.encode(copy));
     }
@@ -73,8 +84,8 @@ class RoundTripTest {
 
     @Test
     void rgbWithoutColourGainsNoneAndStaysRgb() throws IOException {
-        BufferedImage image =
-                Samples.drawn(90, 70, BufferedImage.TYPE_INT_RGB, (x, y) -> (Samples.photoPixel(x, y) & 255) * 0x010101);
+        BufferedImage image = Samples.drawn(
+                90, 70, BufferedImage.TYPE_INT_RGB, (x, y) -> (Samples.photoPixel(x, y) & 255) * 0x010101);
         byte[] file = Elic.encode(image);
         assertThat(Elic.info(file).coding()).isEqualTo(Coding.NETWORK);
         BufferedImage back = Elic.decode(file);

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.elic4j.rate.Metrics;
-import io.github.elic4j.testing.TinyModel;
 import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Samples;
+import io.github.elic4j.testing.TinyModel;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -35,8 +35,10 @@ class TargetTest {
     void easyTargetsGiveTheEndsOfTheRange() throws IOException {
         byte[] best = Elic.encode(photo, EncodeOptions.quality(100));
         assertThat(Elic.encode(photo, EncodeOptions.targetBytes(best.length))).isEqualTo(best);
-        assertThat(Elic.encode(photo, EncodeOptions.targetBytes(Long.MAX_VALUE))).isEqualTo(best);
-        assertThat(Elic.encode(photo, EncodeOptions.targetPsnr(5))).isEqualTo(Elic.encode(photo, EncodeOptions.quality(0)));
+        assertThat(Elic.encode(photo, EncodeOptions.targetBytes(Long.MAX_VALUE)))
+                .isEqualTo(best);
+        assertThat(Elic.encode(photo, EncodeOptions.targetPsnr(5)))
+                .isEqualTo(Elic.encode(photo, EncodeOptions.quality(0)));
     }
 
     @Test

@@ -117,7 +117,8 @@ final class BlockScreen {
                 int vAcross = v[x] + v[x + 2] - twiceV;
                 int uDown = above.redLessGreen[x + 1] + below.redLessGreen[x + 1] - twiceU;
                 int vDown = above.blueLessGreen[x + 1] + below.blueLessGreen[x + 1] - twiceV;
-                colourSum += uAcross * (uAcross - vAcross) + vAcross * vAcross + uDown * (uDown - vDown) + vDown * vDown;
+                colourSum +=
+                        uAcross * (uAcross - vAcross) + vAcross * vAcross + uDown * (uDown - vDown) + vDown * vDown;
                 int both = above.sumAcross[x] + below.sumAcross[x] - 2 * here.sumAcross[x];
                 checkerSum += (long) both * both;
             }

@@ -21,9 +21,10 @@ class BlockScreenTest {
     /** A longer search: {@code mvn test -Dtest=BlockScreenTest -Dscreen.pictures=300}. */
     private static final int PICTURES = Integer.getInteger("screen.pictures", 12);
 
-    private static final List<BufferedImage> PHOTOS = List.of("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg").stream()
-            .map(name -> Samples.read(Path.of("testdata/photos", name)))
-            .toList();
+    private static final List<BufferedImage> PHOTOS =
+            List.of("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg").stream()
+                    .map(name -> Samples.read(Path.of("testdata/photos", name)))
+                    .toList();
 
     @Test
     void noFailingBlockIsMissedInASeededSearch() throws IOException {
@@ -56,7 +57,10 @@ class BlockScreenTest {
         int height = random.nextInt(240, 300);
         BufferedImage image = HardPictures.patched(
                 photo.getSubimage(
-                        random.nextInt(photo.getWidth() - width), random.nextInt(photo.getHeight() - height), width, height),
+                        random.nextInt(photo.getWidth() - width),
+                        random.nextInt(photo.getHeight() - height),
+                        width,
+                        height),
                 seed);
         return Samples.drawn(width, height, BufferedImage.TYPE_INT_ARGB, (x, y) -> switch (seed % 5) {
             case 0 -> 0xff000000 | (image.getRGB(x, y) & 255) * 0x010101;

@@ -46,7 +46,9 @@ class ContainerTest {
 
         byte[] file = ContainerWriter.write(header, chunks, streams);
 
-        assertThat(Forger.sealed(file)).as("an independent reading of the layout").isEqualTo(file);
+        assertThat(Forger.sealed(file))
+                .as("an independent reading of the layout")
+                .isEqualTo(file);
         ContainerReader reader = new ContainerReader(new ByteArrayInputStream(file), Long.MAX_VALUE);
         assertThat(reader.header()).isEqualTo(header);
         assertThat(reader.fileBytes()).isEqualTo(file.length);

@@ -21,7 +21,8 @@ class LosslessStreamTest {
             @ForAll @IntRange(min = 1, max = 20) int run,
             @ForAll long seed) {
         int channels = colour ? 3 : 1;
-        int[] values = new SplittableRandom(seed).ints(levels, 0, 1 << 8 * channels).toArray();
+        int[] values =
+                new SplittableRandom(seed).ints(levels, 0, 1 << 8 * channels).toArray();
         IntBinaryOperator pixel =
                 (x, y) -> values[new SplittableRandom(seed + x / run * 1000L + y / (1 + run / 4)).nextInt(levels)];
         byte[] stream = LosslessStream.encode(plane(width, height, pixel), channels, thorough, bytes -> true);

@@ -3,9 +3,9 @@ package io.github.elic4j.fuzz;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.testing.Forger;
+import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.TinyModel;
-import io.github.elic4j.testing.HardPictures;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
@@ -49,10 +49,13 @@ public final class Seeds {
         }
         seeds.add(ContainerFuzzer.CODEC.encode(
                 Pictures.photo(4, 4, BufferedImage.TYPE_INT_RGB),
-                plain.withMetadata(Metadata.none().withIccProfile(ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData()))));
+                plain.withMetadata(Metadata.none()
+                        .withIccProfile(ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB)
+                                .getData()))));
         // Four of the smallest tiles, with corrections and alpha, which no encoder of ours writes.
         String hash = ContainerFuzzer.CODEC.model().hash();
-        seeds.add(Forger.sealed(Forger.bytes("8e4c49430114", 130, 129, "080000", hash, "02".repeat(12), "a5".repeat(44))));
+        seeds.add(Forger.sealed(
+                Forger.bytes("8e4c49430114", 130, 129, "080000", hash, "02".repeat(12), "a5".repeat(44))));
         return seeds;
     }
 

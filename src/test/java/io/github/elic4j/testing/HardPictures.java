@@ -23,7 +23,8 @@ public enum HardPictures {
     public BufferedImage picture(int width, int height, long seed) {
         BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
         boolean grey = this == CHECKERBOARD || this == ORDERED_DITHER;
-        IntBinaryOperator pattern = pattern(new SplittableRandom(seed), grey ? 0 : 0xff0000, grey ? 0xffffff : 0x00ffff);
+        IntBinaryOperator pattern =
+                pattern(new SplittableRandom(seed), grey ? 0 : 0xff0000, grey ? 0xffffff : 0x00ffff);
         paint(image, 0, 0, width, height, pattern, 1);
         return image;
     }
