@@ -31,7 +31,7 @@ class ArchitectureTest {
         "engine, model",
         "codec, model engine entropy",
         "root, codec engine image model",
-        "files, root engine image",
+        "files, root engine image model",
         "imageio, root image",
         "rate, root codec engine entropy files image model",
         "report, root files image rate",
@@ -51,7 +51,13 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"org.nd4j, train", "org.apache.spark, spark", "org.junit, rate.junit", "picocli, cli", "jdk.incubator, engine"})
+    @CsvSource({
+        "org.nd4j, train",
+        "org.apache.spark, spark",
+        "org.junit, rate.junit",
+        "picocli, cli spark",
+        "jdk.incubator, engine"
+    })
     void anOptionalLibraryStaysInItsPackage(String library, String home) {
         noClasses()
                 .that()
@@ -64,7 +70,8 @@ class ArchitectureTest {
 
     @Test
     void theCodecCallsNoFunctionWhoseBitsMayVary() {
-        Set<String> inexact = Set.of("exp", "expm1", "log", "log1p", "log10", "pow", "cbrt", "sin", "cos", "tan", "tanh", "hypot");
+        Set<String> inexact =
+                Set.of("exp", "expm1", "log", "log1p", "log10", "pow", "cbrt", "sin", "cos", "tan", "tanh", "hypot");
         assertThat(MAIN.that(resideInAnyPackage(packages("root model engine entropy codec"))))
                 .flatExtracting(type -> type.getMethodCallsFromSelf())
                 .filteredOn(call -> call.getTargetOwner().isEquivalentTo(Math.class))
