@@ -1,0 +1,128 @@
+package io.github.elic4j.bench;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.github.elic4j.rate.BatchBenchmark;
+import io.github.elic4j.testing.Fixtures;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.imageio.ImageIO;
+
+/** Prints the figures of docs/performance.md. Arguments choose sections; bin/benchmark starts it. */
+public final class SpeedReport {
+    private static final String VECTORS = "--add-modules=jdk.incubator.vector";
+    private static final Path WORK = Path.of("target/benchmark");
+    private static final Path LARGE = WORK.resolve("3mp.png");
+    private static final List<String> JDKS = new ArrayList<>(List.of(System.getProperty("java.home")));
+
+    private SpeedReport() {}
+
+    public static void main(String[] args) throws Exception {
+        if (System.getenv("OTHER_JAVA_HOME") != null) {
+            JDKS.add(System.getenv("OTHER_JAVA_HOME"));
+        }
+        Files.createDirectories(WORK);
+        ImageIO.write(Subjects.photo(2048, 1536), "png", LARGE.toFile());
+        for (String section : args.length > 0 ? List.of(args) : List.of("peers", "scaling", "cold", "wrappers", "heap")) {
+            System.out.println("== " + section);
+            switch (section) {
+                case "peers" -> peers();
+                case "scaling" -> onEachJdk(VECTORS, "scaling");
+                case "cold" -> cold();
+                case "wrappers" -> wrappers();
+                case "heap" -> {
+                    System.out.println(java(JDKS.get(0), VECTORS + " -Xmx320m", Measurements.class, "heap", "4000", "3000"));
+                    System.out.println(java(JDKS.get(0), VECTORS + " -Xmx768m", Measurements.class, "heap", "8000", "6000"));
+                }
+                default -> throw new IllegalArgumentException("no section is called " + section);
+            }
+        }
+    }
+
+    private static void peers() throws Exception {
+        for (String picture : List.of(Subjects.KODAK, LARGE.toString())) {
+            String[] peer = bestPeer("models/compact.safetensors", picture);
+            for (String flags : List.of(VECTORS, VECTORS + " -XX:UseAVX=2", "")) {
+                onEachJdk(flags, "photo", picture, peer[0], peer[1]);
+            }
+        }
+        Path official = WORK.resolve("official.safetensors");
+        try (OutputStream out = Files.newOutputStream(official)) {
+            Fixtures.official().toSafetensors().write(out);
+        }
+        onEachJdk(VECTORS, "official", official.toString(), Subjects.KODAK, bestPeer(official.toString(), Subjects.KODAK)[1]);
+    }
+
+    /** The seconds of the faster peer, to encode and to decode. */
+    private static String[] bestPeer(String model, String picture) throws Exception {
+        String python = System.getenv().getOrDefault("PEERS_PYTHON", "python3");
+        String threads = String.valueOf(Runtime.getRuntime().availableProcessors());
+        String json = run(List.of(python, "-B", "../shared/reference/peers.py", model, picture, threads), null);
+        System.out.println(model + ", " + picture + ": " + json);
+        JsonObject peers = JsonParser.parseString(json).getAsJsonObject();
+        return List.of("encode", "decode").stream()
+                .map(job -> peers.asMap().values().stream()
+                        .map(times -> times.getAsJsonObject().get(job).getAsDouble())
+                        .min(Double::compare)
+                        .orElseThrow()
+                        .toString())
+                .toArray(String[]::new);
+    }
+
+    private static void cold() throws Exception {
+        String file = WORK.resolve("kodak.elic").toString();
+        String png = WORK.resolve("kodak.png").toString();
+        for (String jdk : JDKS) {
+            double[] s = Stopwatch.best(
+                    15,
+                    () -> run(List.of("bin/elic", "encode", "--force", Subjects.KODAK, file), jdk),
+                    () -> run(List.of("bin/elic", "decode", "--force", file, png), jdk),
+                    () -> run(List.of("bin/elic", "info", file), jdk));
+            System.out.printf("%s: encode %.2f s, decode %.2f s, info %.2f s%n", Path.of(jdk).getFileName(), s[0], s[1], s[2]);
+        }
+    }
+
+    private static void wrappers() throws Exception {
+        onEachJdk(VECTORS, "wrappers");
+        for (String jdk : JDKS) {
+            System.out.println(Path.of(jdk).getFileName());
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "estimate", Subjects.KODAK, "20"));
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "estimate", LARGE.toString(), "4"));
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "eval", Subjects.KODAK, "6"));
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "eval", LARGE.toString(), "2"));
+        }
+    }
+
+    private static void onEachJdk(String flags, String... arguments) throws Exception {
+        for (String jdk : JDKS) {
+            System.out.println(Path.of(jdk).getFileName() + " " + (flags.isEmpty() ? "with no flag" : flags));
+            System.out.println(java(jdk, flags, Measurements.class, arguments));
+        }
+    }
+
+    private static String java(String jdk, String flags, Class<?> main, String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of((flags + " -cp").trim().split(" ")));
+        command.add(0, jdk + "/bin/java");
+        command.addAll(List.of(System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(arguments));
+        return run(command, jdk);
+    }
+
+    private static String run(List<String> command, String jdk) throws Exception {
+        Path errors = WORK.resolve("errors.txt");
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
+        if (jdk != null) {
+            builder.environment().put("JAVA_HOME", jdk);
+        }
+        Process process = builder.start();
+        String output = process.inputReader().lines().collect(Collectors.joining("\n"));
+        if (process.waitFor() != 0) {
+            throw new IllegalStateException(command + " failed: " + Files.readString(errors));
+        }
+        return output;
+    }
+}

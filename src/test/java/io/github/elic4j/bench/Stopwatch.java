@@ -1,0 +1,27 @@
+package io.github.elic4j.bench;
+
+import java.util.Arrays;
+
+/** Times pieces of work in turn, so that a machine's moods fall on all alike. */
+public final class Stopwatch {
+    public interface Work {
+        void run() throws Exception;
+    }
+
+    private Stopwatch() {}
+
+    /** The best seconds of each over at least two rounds, as the peers are timed, after about this long in all. */
+    public static double[] best(double seconds, Work... works) throws Exception {
+        double[] best = new double[works.length];
+        Arrays.fill(best, Double.MAX_VALUE);
+        long end = System.nanoTime() + (long) (seconds * 1e9);
+        for (int round = 0; round < 2 || System.nanoTime() < end; round++) {
+            for (int i = 0; i < works.length; i++) {
+                long start = System.nanoTime();
+                works[i].run();
+                best[i] = Math.min(best[i], (System.nanoTime() - start) / 1e9);
+            }
+        }
+        return best;
+    }
+}
