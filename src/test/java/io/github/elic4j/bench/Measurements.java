@@ -50,8 +50,10 @@ public final class Measurements {
     }
 
     private static void official(String model, String file, String peerDecode) throws Exception {
-        ElicCodec codec = CODEC.toBuilder().model(ElicModel.load(Path.of(model))).build();
-        byte[] bytes = codec.encode(ImageIO.read(new File(file)), EncodeOptions.defaults().withNetworkOnly(true));
+        ElicCodec codec =
+                CODEC.toBuilder().model(ElicModel.load(Path.of(model))).build();
+        byte[] bytes = codec.encode(
+                ImageIO.read(new File(file)), EncodeOptions.defaults().withNetworkOnly(true));
         printAgainstPeer("decode", Stopwatch.best(SECONDS, () -> codec.decode(bytes))[0], peerDecode);
     }
 
@@ -62,7 +64,8 @@ public final class Measurements {
     private static void scaling() throws Exception {
         for (int[] size : new int[][] {{128, 128}, {768, 512}, {2048, 1536}, {4000, 3000}, {8000, 6000}}) {
             BufferedImage photo = Subjects.photo(size[0], size[1]);
-            List<Work> works = new ArrayList<>(roundTrip(CODEC.toBuilder().threads(2).build(), photo, 60));
+            List<Work> works =
+                    new ArrayList<>(roundTrip(CODEC.toBuilder().threads(2).build(), photo, 60));
             if (size[0] == 768 || size[0] == 2048) {
                 works.addAll(roundTrip(CODEC.toBuilder().threads(1).build(), photo, 60));
             } else if (size[0] == 8000) {
@@ -81,14 +84,24 @@ public final class Measurements {
     }
 
     private static void heap(int width, int height) throws Exception {
-        printPerPixel(768, 512, Stopwatch.best(SECONDS, roundTrip(CODEC, Subjects.photo(768, 512), 60).toArray(Work[]::new)));
+        printPerPixel(
+                768,
+                512,
+                Stopwatch.best(
+                        SECONDS, roundTrip(CODEC, Subjects.photo(768, 512), 60).toArray(Work[]::new)));
         System.out.println();
-        printPerPixel(width, height, Stopwatch.best(0, roundTrip(CODEC, Subjects.photo(width, height), 60).toArray(Work[]::new)));
+        printPerPixel(
+                width,
+                height,
+                Stopwatch.best(
+                        0, roundTrip(CODEC, Subjects.photo(width, height), 60).toArray(Work[]::new)));
     }
 
     private static void printPerPixel(int width, int height, double[] s) {
         double nanos = 1e9 / width / height;
-        System.out.printf("  %dx%d: encode %.4f s, decode %.4f s; %.0f and %.0f ns a pixel", width, height, s[0], s[1], s[0] * nanos, s[1] * nanos);
+        System.out.printf(
+                "  %dx%d: encode %.4f s, decode %.4f s; %.0f and %.0f ns a pixel",
+                width, height, s[0], s[1], s[0] * nanos, s[1] * nanos);
     }
 
     private static void wrappers(int width, int height) throws Exception {
@@ -96,10 +109,21 @@ public final class Measurements {
         byte[] bytes = CODEC.encode(photo);
         Map<String, Work> encodes = new LinkedHashMap<>();
         encodes.put("encode 3BYTE_BGR", () -> CODEC.encode(photo));
-        encodes.put("network only", () -> CODEC.encode(photo, EncodeOptions.defaults().withNetworkOnly(true)));
+        encodes.put(
+                "network only",
+                () -> CODEC.encode(photo, EncodeOptions.defaults().withNetworkOnly(true)));
         encodes.put("ImageIO.write", () -> ImageIO.write(photo, "elic", new ByteArrayOutputStream()));
-        for (String type : List.of("INT_RGB", "INT_BGR", "INT_ARGB", "INT_ARGB_PRE", "4BYTE_ABGR", "BYTE_GRAY", "USHORT_GRAY", "BYTE_INDEXED")) {
-            BufferedImage typed = Subjects.photo(width, height, BufferedImage.class.getField("TYPE_" + type).getInt(null));
+        for (String type : List.of(
+                "INT_RGB",
+                "INT_BGR",
+                "INT_ARGB",
+                "INT_ARGB_PRE",
+                "4BYTE_ABGR",
+                "BYTE_GRAY",
+                "USHORT_GRAY",
+                "BYTE_INDEXED")) {
+            BufferedImage typed = Subjects.photo(
+                    width, height, BufferedImage.class.getField("TYPE_" + type).getInt(null));
             encodes.put(type, () -> CODEC.encode(typed));
         }
         BufferedImage cutOut = Subjects.cutOut(width, height);
@@ -128,6 +152,7 @@ public final class Measurements {
 
     private static List<Work> roundTrip(ElicCodec codec, BufferedImage photo, int quality) {
         byte[][] bytes = new byte[1][];
-        return List.of(() -> bytes[0] = codec.encode(photo, EncodeOptions.quality(quality)), () -> codec.decode(bytes[0]));
+        return List.of(
+                () -> bytes[0] = codec.encode(photo, EncodeOptions.quality(quality)), () -> codec.decode(bytes[0]));
     }
 }

@@ -27,7 +27,8 @@ public final class SpeedReport {
         }
         Files.createDirectories(WORK);
         ImageIO.write(Subjects.photo(2048, 1536), "png", LARGE.toFile());
-        for (String section : args.length > 0 ? List.of(args) : List.of("peers", "scaling", "cold", "wrappers", "heap")) {
+        for (String section :
+                args.length > 0 ? List.of(args) : List.of("peers", "scaling", "cold", "wrappers", "heap")) {
             System.out.println("== " + section);
             switch (section) {
                 case "peers" -> peers();
@@ -35,8 +36,10 @@ public final class SpeedReport {
                 case "cold" -> cold();
                 case "wrappers" -> wrappers();
                 case "heap" -> {
-                    System.out.println(java(JDKS.get(0), VECTORS + " -Xmx320m", Measurements.class, "heap", "4000", "3000"));
-                    System.out.println(java(JDKS.get(0), VECTORS + " -Xmx768m", Measurements.class, "heap", "8000", "6000"));
+                    System.out.println(
+                            java(JDKS.get(0), VECTORS + " -Xmx320m", Measurements.class, "heap", "4000", "3000"));
+                    System.out.println(
+                            java(JDKS.get(0), VECTORS + " -Xmx768m", Measurements.class, "heap", "8000", "6000"));
                 }
                 default -> throw new IllegalArgumentException("no section is called " + section);
             }
@@ -54,7 +57,12 @@ public final class SpeedReport {
         try (OutputStream out = Files.newOutputStream(official)) {
             Fixtures.official().toSafetensors().write(out);
         }
-        onEachJdk(VECTORS, "official", official.toString(), Subjects.KODAK, bestPeer(official.toString(), Subjects.KODAK)[1]);
+        onEachJdk(
+                VECTORS,
+                "official",
+                official.toString(),
+                Subjects.KODAK,
+                bestPeer(official.toString(), Subjects.KODAK)[1]);
     }
 
     /** The seconds of the faster peer, to encode and to decode. */
@@ -82,7 +90,9 @@ public final class SpeedReport {
                     () -> run(List.of("bin/elic", "encode", "--force", Subjects.KODAK, file), jdk),
                     () -> run(List.of("bin/elic", "decode", "--force", file, png), jdk),
                     () -> run(List.of("bin/elic", "info", file), jdk));
-            System.out.printf("%s: encode %.2f s, decode %.2f s, info %.2f s%n", Path.of(jdk).getFileName(), s[0], s[1], s[2]);
+            System.out.printf(
+                    "%s: encode %.2f s, decode %.2f s, info %.2f s%n",
+                    Path.of(jdk).getFileName(), s[0], s[1], s[2]);
         }
     }
 
