@@ -45,7 +45,7 @@ record Recipe(
     }
 
     static Recipe forFineTuning(String modelHash) {
-        return new Recipe("model " + modelHash, 1000, 2, 256, 1e-4, 0, 0, Bits.NOISE, true, false, 1);
+        return new Recipe("model " + modelHash, 1000, 2, 256, 5e-5, 0, 0, Bits.NOISE, true, false, 1);
     }
 
     static Recipe of(Map<String, String> texts) {
