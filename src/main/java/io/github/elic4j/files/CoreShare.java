@@ -1,11 +1,13 @@
 package io.github.elic4j.files;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicModel;
 import io.github.elic4j.engine.Workers;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 
@@ -16,12 +18,16 @@ import java.util.concurrent.Semaphore;
  */
 public final class CoreShare {
     /** The file, its raster, a turned or converted copy, and the result. */
-    private static final long BYTES_PER_PIXEL = 16;
+    private static final long BYTES_PER_PIXEL = 20;
 
-    private static final long BYTES_PER_JOB = 64L << 20;
+    /** The engine's working memory. An encoder that checks its result runs analysis and synthesis at once. */
+    private static final long BYTES_PER_JOB = 160L << 20;
 
-    /** Packed weights take four bytes each, and the stored ones up to four more. */
-    private static final long BYTES_PER_WEIGHT = 8;
+    /** The collector needs the rest. */
+    private static final double USABLE_HEAP = 0.85;
+
+    /** Packed, and as stored.  */
+    private static final long BYTES_PER_WEIGHT = 10;
 
     /** Work on one picture. */
     public interface Job {
@@ -35,11 +41,18 @@ public final class CoreShare {
 
     /** Starts the jobs in order and returns when all are done. The first exception stops those not yet started. */
     public static void run(ElicCodec codec, List<? extends Job> jobs) throws IOException {
+        run(codec, Set.of(codec.model()), jobs);
+    }
+
+    /** For jobs that keep several models in memory. */
+    public static void run(ElicCodec codec, Set<ElicModel> models, List<? extends Job> jobs) throws IOException {
         int threads = codec.threads();
-        long weights = codec.model().network().tensors().values().stream()
+        long weights = models.stream()
+                .flatMap(model -> model.network().tensors().values().stream())
                 .mapToLong(tensor -> tensor.size())
                 .sum();
-        long share = Math.max(1, (Runtime.getRuntime().maxMemory() - BYTES_PER_WEIGHT * weights) / threads);
+        double share =
+                Math.max(1, (USABLE_HEAP * Runtime.getRuntime().maxMemory() - BYTES_PER_WEIGHT * weights) / threads);
         int fewest = Math.max(1, threads / Math.max(1, jobs.size()));
         Semaphore free = new Semaphore(threads, true);
         try (Workers workers = new Workers(codec.executor(), threads)) {

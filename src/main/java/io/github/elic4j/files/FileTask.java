@@ -1,6 +1,8 @@
 package io.github.elic4j.files;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.files.Manifest.Entry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,8 +39,23 @@ public record FileTask(
     /** What all the files of a run share. {@code settings} is {@link Conversion#settings}. */
     public record Run(Storage storage, Conversion conversion, String settings, boolean overwrite) {}
 
-    /** @param skipped whether an earlier run had finished the file */
-    public record Outcome(Entry entry, boolean skipped) implements Serializable {}
+    /** How a file ended. */
+    public enum Status {
+        CONVERTED,
+        /** An earlier run had finished it. */
+        SKIPPED,
+        /** The file itself is at fault. */
+        REFUSED,
+        /** Storage or memory failed, so another try may succeed. */
+        FAULT
+    }
+
+    /** A file's entry, and how it came about. */
+    public record Outcome(Entry entry, Status status) implements Serializable {
+        public boolean skipped() {
+            return status == Status.SKIPPED;
+        }
+    }
 
     /**
      * Names the outputs, in the order of the sorted sources. No two differ only in case or in Unicode form, so they
@@ -91,7 +108,9 @@ public record FileTask(
             if (Thread.currentThread().isInterrupted()) {
                 throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
             }
-            return new Outcome(Entry.failed(source, output, Failures.describe(e)), false);
+            boolean refused = e instanceof ElicException refusal && refusal.reason() != Reason.TOO_LARGE;
+            return new Outcome(
+                    Entry.failed(source, output, Failures.describe(e)), refused ? Status.REFUSED : Status.FAULT);
         }
     }
 
@@ -109,7 +128,7 @@ public record FileTask(
                 && earlier.sourceHash().equals(sourceHash)
                 && earlier.outputHash().equals(Manifest.hash(existing))) {
             if (earlier.settings().equals(run.settings())) {
-                return new Outcome(earlier, true);
+                return new Outcome(earlier, Status.SKIPPED);
             }
             replaceable = true;
         }
@@ -117,8 +136,10 @@ public record FileTask(
         // An equal file is the work of a run that was killed before it could say so.
         if (!Arrays.equals(result, existing)) {
             if (existing != null && !replaceable) {
-                throw new IOException(output + " exists and is not known to come from this source as it is now;"
-                        + " --force overwrites it");
+                throw new ElicException(
+                        Reason.UNSUPPORTED,
+                        output + " exists and is not known to come from this source as it is now;"
+                                + " --force overwrites it");
             }
             run.storage().writeOutput(output, result, existing != null);
         }
@@ -132,6 +153,6 @@ public record FileTask(
                         Manifest.hash(result),
                         run.settings(),
                         null),
-                false);
+                Status.CONVERTED);
     }
 }

@@ -89,6 +89,12 @@ public final class FolderConversion {
             // A large picture that started last would leave the other cores idle.
             jobs.sort(Comparator.comparingLong(job -> -job.item.size()));
             CoreShare.run(codec, jobs);
+            // A picture that ran short of memory beside others may fit alone.
+            for (Job job : jobs) {
+                if (job.faulted) {
+                    journal.add(job.item, job.task.run(run, codec));
+                }
+            }
         }
         // Sorted and without repeats, the manifest is the same however many runs it took.
         FolderSummary summary = FolderSummary.of(journal.outcomes);
@@ -151,7 +157,8 @@ public final class FolderConversion {
 
     private final class Job implements CoreShare.Job {
         final Item item;
-        private final FileTask task;
+        final FileTask task;
+        volatile boolean faulted;
         private final FileTask.Run run;
         private final Journal journal;
 
@@ -169,7 +176,11 @@ public final class FolderConversion {
 
         @Override
         public void run(int threads) throws IOException {
-            journal.add(item, task.run(run, codec.toBuilder().threads(threads).build()));
+            Outcome outcome = task.run(run, codec.toBuilder().threads(threads).build());
+            faulted = outcome.status() == FileTask.Status.FAULT;
+            if (!faulted) {
+                journal.add(item, outcome);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.github.elic4j.rate;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicModel;
 import io.github.elic4j.files.CoreShare;
 import io.github.elic4j.files.Failures;
 import java.awt.image.BufferedImage;
@@ -8,7 +9,9 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +36,13 @@ final class EvaluationRun {
                 jobs.add(job(subject, coder, subjects.size() * coders.size()));
             }
         }
-        CoreShare.run(resources, jobs);
+        Set<ElicModel> models = new HashSet<>();
+        for (Coder coder : coders) {
+            if (coder instanceof ElicCoder elic) {
+                models.add(elic.codec().model());
+            }
+        }
+        CoreShare.run(resources, models, jobs);
 
         List<Evaluation.Result> results = new ArrayList<>();
         List<String> failures = new ArrayList<>();

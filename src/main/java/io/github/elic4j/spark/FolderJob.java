@@ -75,7 +75,7 @@ final class FolderJob implements Serializable {
                     .mapPartitions(this::encode)
                     .collect()
                     .forEach(outcome -> outcomes.put(outcome.entry().source(), outcome));
-            tasks = tasks.stream().filter(task -> failed(outcomes, task)).toList();
+            tasks = tasks.stream().filter(task -> faulted(outcomes, task)).toList();
         }
         FolderSummary summary = FolderSummary.of(outcomes.values());
         summary.entries().forEach(manifest::put);
@@ -84,9 +84,9 @@ final class FolderJob implements Serializable {
         return summary;
     }
 
-    private static boolean failed(Map<String, Outcome> outcomes, FileTask task) {
+    private static boolean faulted(Map<String, Outcome> outcomes, FileTask task) {
         Outcome outcome = outcomes.get(task.source());
-        return outcome == null || outcome.entry().error() != null;
+        return outcome == null || outcome.status() == FileTask.Status.FAULT;
     }
 
     private void list(FileSystem system, Path folder, String prefix, List<String> names) throws IOException {
