@@ -3,13 +3,13 @@ package io.github.elic4j;
 import io.github.elic4j.codec.Heap;
 import io.github.elic4j.codec.Layout;
 import io.github.elic4j.engine.Workers;
+import io.github.elic4j.io.AtomicFile;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class ElicCodec {
 
     /** Replaces the file, and leaves it alone unless encoding succeeds. */
     public void encode(BufferedImage image, EncodeOptions options, Path file) throws IOException {
-        Files.write(file, encode(image, options));
+        AtomicFile.write(file, true, encode(image, options));
     }
 
     public BufferedImage decode(byte[] file) throws IOException {

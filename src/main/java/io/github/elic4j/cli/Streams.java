@@ -1,7 +1,7 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.files.AtomicFile;
 import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.io.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;

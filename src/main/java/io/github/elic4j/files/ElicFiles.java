@@ -5,6 +5,7 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.io.AtomicFile;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.files.FileTask.Outcome;
 import io.github.elic4j.files.FolderListing.Item;
+import io.github.elic4j.io.AtomicFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;

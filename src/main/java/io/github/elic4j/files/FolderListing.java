@@ -1,6 +1,7 @@
 package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.io.AtomicFile;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystemLoopException;

@@ -1,5 +1,6 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.io.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;

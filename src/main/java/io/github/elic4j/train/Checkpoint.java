@@ -2,7 +2,7 @@ package io.github.elic4j.train;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
-import io.github.elic4j.files.AtomicFile;
+import io.github.elic4j.io.AtomicFile;
 import io.github.elic4j.model.Network;
 import io.github.elic4j.model.Safetensors;
 import io.github.elic4j.model.Tensor;

@@ -1,7 +1,7 @@
 package io.github.elic4j.train;
 
-import io.github.elic4j.files.AtomicFile;
 import io.github.elic4j.files.OptionalDependency;
+import io.github.elic4j.io.AtomicFile;
 import io.github.elic4j.model.Network;
 import io.github.elic4j.train.Trainer.Progress;
 import io.github.elic4j.train.Trainer.Score;

@@ -3,7 +3,7 @@ package io.github.elic4j.train;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.ElicModel;
-import io.github.elic4j.files.AtomicFile;
+import io.github.elic4j.io.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

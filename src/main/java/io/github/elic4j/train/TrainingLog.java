@@ -2,7 +2,7 @@ package io.github.elic4j.train;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.elic4j.files.AtomicFile;
+import io.github.elic4j.io.AtomicFile;
 import io.github.elic4j.model.Tensor;
 import io.github.elic4j.report.LineChart;
 import java.io.IOException;

@@ -1,10 +1,11 @@
-package io.github.elic4j.files;
+package io.github.elic4j.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.elic4j.testing.Pictures;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ class AtomicFileTest {
         Path file = Files.writeString(folder.resolve("private"), "old");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         Path link = Files.createSymbolicLink(folder.resolve("link"), file);
-        AtomicFile.write(link, true, Bytes.of("new"));
+        AtomicFile.write(link, true, "new".getBytes(StandardCharsets.UTF_8));
         assertThat(file).hasContent("new");
         assertThat(link).isSymbolicLink();
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))

@@ -1,4 +1,4 @@
-package io.github.elic4j.files;
+package io.github.elic4j.io;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
