@@ -14,7 +14,7 @@ import java.util.function.Function;
 
 /** A network's weights, packed for this machine's kernels as each is first used. Thread-safe. */
 public final class Engine {
-    private static final int KEPT_SLABS = 24;
+    private static final int KEPT_SLABS = 16;
 
     /** Working memory between calls, shared by all engines and given up when the heap runs short. */
     private static final Deque<SoftReference<Memory>> IDLE = new ConcurrentLinkedDeque<>();

@@ -53,21 +53,19 @@ interface Kernels {
      */
     record Tiles(Slice[] rows, int[] columns, int first, int count) {}
 
-    /** The sigmoid's 2^t, as 2^round(t) times a polynomial in the rest. */
-    final class Exp2 {
-        static final float MINUS_LOG2_E = -1.442695f;
-        static final float LIMIT = 120;
-        /** Adding this rounds to an integer, and leaves it in the low bits with a float exponent's offset of 127. */
-        static final float ROUNDER = 0x1.8p23f + 127;
+    /** The sigmoid's exp(-v), as the series for exp(-v / 32), squared five times. It is good to 2e-6. */
+    final class Exp {
+        /** Past this the sigmoid is within 1.2e-7 of its limit. */
+        static final float LIMIT = 16;
 
-        // The Taylor series: ln(2)^n / n!.
-        static final float C1 = 0.6931472f;
-        static final float C2 = 0.2402265f;
-        static final float C3 = 0.05550411f;
-        static final float C4 = 0.009618129f;
-        static final float C5 = 0.0013333558f;
-        static final float C6 = 1.540353e-4f;
+        static final float SCALE = -1f / 32;
+static final float C2 = 1f / 2;
+static final float C3 = 1f / 6;
+static final float C4 = 1f / 24;
+static final float C5 = 1f / 120;
+static final float C6 = 1f / 720;
+static final float C7 = 1f / 5040;
 
-        private Exp2() {}
+        private Exp() {}
     }
 }

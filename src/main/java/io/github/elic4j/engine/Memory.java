@@ -1,11 +1,8 @@
 package io.github.elic4j.engine;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Hands out slices of a few large arrays. G1 starts a large array at the start of a region, which is the one way for
@@ -28,8 +25,10 @@ final class Memory {
     private static final int FIRST = TRASH + LINE;
 
     private final int slabLength;
-    private final List<Slab> slabs = new ArrayList<>();
-    private final Map<Integer, Deque<Slice>> freed = new HashMap<>();
+    private final List<float[]> slabs = new ArrayList<>();
+/** The free parts of the slabs, the most recently freed last. */
+private final List<Gap> gaps = new ArrayList<>();
+
 
     private final List<Lines> lines = new ArrayList<>();
     private int linesInUse;
@@ -44,23 +43,53 @@ final class Memory {
 
     /** A slice with arbitrary contents. Reading up to a line past its end is harmless. */
     synchronized Slice allocate(int length) {
-        Deque<Slice> sameLength = freed.get(length);
-        if (sameLength != null && !sameLength.isEmpty()) {
-            return sameLength.pop();
-        }
         int needed = padded(length);
-        for (Slab slab : slabs) {
-            if (slab.data.length - slab.used >= needed + LINE) {
-                return slab.take(needed);
-            }
+        int best = smallestGap(needed);
+        if (best < 0) {
+            joinGaps();
+            best = smallestGap(needed);
         }
-        Slab slab = new Slab(Math.max(slabLength, FIRST + needed + LINE));
-        slabs.add(slab);
-        return slab.take(needed);
+        Gap gap = best < 0 ? newSlab(needed) : gaps.remove(best);
+        if (gap.length() > needed) {
+            gaps.add(0, new Gap(gap.slab(), gap.at() + needed, gap.length() - needed));
+        }
+        return new Slice(slabs.get(gap.slab()), gap.at());
     }
 
     synchronized void free(Slice slice, int length) {
-        freed.computeIfAbsent(length, unused -> new ArrayDeque<>()).push(slice);
+        gaps.add(new Gap(slabs.indexOf(slice.data()), slice.at(), padded(length)));
+    }
+
+    private int smallestGap(int needed) {
+        int best = -1;
+        int bestLength = Integer.MAX_VALUE;
+        for (int i = gaps.size() - 1; i >= 0 && bestLength > needed; i--) {
+            int length = gaps.get(i).length();
+            if (length >= needed && length < bestLength) {
+                best = i;
+                bestLength = length;
+            }
+        }
+        return best;
+    }
+
+    private void joinGaps() {
+        Collections.sort(gaps);
+        for (int i = gaps.size() - 1; i > 0; i--) {
+            Gap before = gaps.get(i - 1);
+            if (before.slab() == gaps.get(i).slab() && before.at() + before.length() == gaps.get(i).at()) {
+                gaps.set(i - 1, new Gap(before.slab(), before.at(), before.length() + gaps.remove(i).length()));
+            }
+        }
+    }
+
+    private Gap newSlab(int needed) {
+        slabs.add(new float[Math.max(slabLength, FIRST + needed + LINE)]);
+        return whole(slabs.size() - 1);
+    }
+
+    private Gap whole(int slab) {
+        return new Gap(slab, FIRST, (slabs.get(slab).length - FIRST - LINE) & -LINE);
     }
 
     /** Scratch for one thread of the portable kernels. */
@@ -73,24 +102,19 @@ final class Memory {
 
     /** Takes back every slice, and lets go of what only an unusually large picture needed. */
     synchronized void reset(int slabsToKeep) {
-        freed.clear();
         linesInUse = 0;
-        slabs.removeIf(slab -> slab.data.length != slabLength);
+        slabs.removeIf(slab -> slab.length != slabLength);
         slabs.subList(Math.min(slabsToKeep, slabs.size()), slabs.size()).clear();
-        slabs.forEach(slab -> slab.used = FIRST);
+        gaps.clear();
+        for (int slab = 0; slab < slabs.size(); slab++) {
+            gaps.add(whole(slab));
+        }
     }
 
-    private static final class Slab {
-        private final float[] data;
-        private int used = FIRST;
-
-        Slab(int length) {
-            data = new float[length];
-        }
-
-        Slice take(int length) {
-            used += length;
-            return new Slice(data, used - length);
+    private record Gap(int slab, int at, int length) implements Comparable<Gap> {
+        @Override
+        public int compareTo(Gap other) {
+            return slab != other.slab ? Integer.compare(slab, other.slab) : Integer.compare(at, other.at);
         }
     }
 }

@@ -184,14 +184,31 @@ final class PortableKernels implements Kernels {
 
     @Override
     public void gate(Slice x, Slice trunk, Slice gate, int length) {
+        float[][] all = lines.atLeast(2);
+        for (int at = 0; at < length; at += Lines.LENGTH) {
+            int count = Math.min(Lines.LENGTH, length - at);
+            System.arraycopy(gate.data(), gate.at() + at, all[0], 0, count);
+            System.arraycopy(trunk.data(), trunk.at() + at, all[1], 0, count);
+            timesSigmoid(all[1], all[0], count);
+            System.arraycopy(x.data(), x.at() + at, all[0], 0, count);
+            addScaled(all[0], all[1], 1, all[0], count);
+            System.arraycopy(all[0], 0, x.data(), x.at() + at, count);
+        }
+    }
+
+    private static void timesSigmoid(float[] values, float[] gates, int length) {
         for (int i = 0; i < length; i++) {
-            float t = Math.max(Math.min(gate.data()[gate.at() + i] * Exp2.MINUS_LOG2_E, Exp2.LIMIT), -Exp2.LIMIT);
-            float rounded = t + Exp2.ROUNDER;
-            float f = t - (rounded - Exp2.ROUNDER);
-            float series = fma(fma(fma(f, Exp2.C6, Exp2.C5), f, Exp2.C4), f, Exp2.C3);
-            series = fma(fma(fma(series, f, Exp2.C2), f, Exp2.C1), f, 1);
-            float power = Float.intBitsToFloat(Float.floatToRawIntBits(rounded) << 23);
-            x.data()[x.at() + i] += trunk.data()[trunk.at() + i] / fma(series, power, 1);
+            gates[i] = Math.max(Math.min(gates[i], Exp.LIMIT), -Exp.LIMIT) * Exp.SCALE;
+        }
+        for (int i = 0; i < length; i++) {
+            float t = gates[i];
+            float e = fma(fma(fma(fma(t, Exp.C7, Exp.C6), t, Exp.C5), t, Exp.C4), t, Exp.C3);
+            e = fma(fma(fma(e, t, Exp.C2), t, 1), t, 1);
+            e *= e;
+            e *= e;
+            e *= e;
+            e *= e;
+            values[i] /= fma(e, e, 1);
         }
     }
 }

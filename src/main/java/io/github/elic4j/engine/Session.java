@@ -17,10 +17,8 @@ public final class Session implements AutoCloseable {
     private final Memory memory;
     private final Kernels[] kernels;
     private final Map<String, Finish> finishes = new HashMap<>();
-    private final Slice[] scratch;
-    private final Slice[] shared = new Slice[2];
-    private final int[] sharedLengths = {-1, -1};
-    private int scratchLength;
+    private final Scratch[] scratch;
+private final Scratch[] shared = new Scratch[2];
 
     Session(Engine engine, double rate, Workers workers, Memory memory) {
         this.engine = engine;
@@ -28,9 +26,10 @@ public final class Session implements AutoCloseable {
         this.workers = workers;
         this.memory = memory;
         this.kernels = new Kernels[workers.threads()];
-        this.scratch = new Slice[workers.threads()];
+        this.scratch = new Scratch[workers.threads()];
         Arrays.setAll(kernels, worker -> engine.newKernels(memory));
-        Arrays.setAll(scratch, worker -> memory.allocate(0));
+        Arrays.setAll(scratch, worker -> new Scratch(memory));
+Arrays.setAll(shared, which -> new Scratch(memory));
     }
 
     public Network network() {
@@ -84,28 +83,21 @@ public final class Session implements AutoCloseable {
         return kernels[worker];
     }
 
-    /** Makes each worker's {@link #scratch} at least this long. All steps share it, so it stays in cache. */
-    void reserveScratch(int length) {
-        if (length > scratchLength) {
-            int previous = scratchLength;
-            scratchLength = Math.max(length, 2 * previous);
-            for (int worker = 0; worker < scratch.length; worker++) {
-                scratch[worker] = memory.allocate(scratchLength);
-            }
+    /** Makes each worker's {@link #scratch} at least this long. */
+void reserveScratch(int scratchLength) {
+        for (int worker = 0; worker < scratch.length; worker++) {
+            scratch[worker].reserve(scratchLength);
         }
+        
     }
 
     Slice scratch(int worker) {
-        return scratch[worker];
+        return scratch[worker].slice;
     }
 
     /** One of two buffers for what the workers share during a step. */
     Slice shared(int which, int length) {
-        if (length > sharedLengths[which]) {
-            sharedLengths[which] = Math.max(length, Math.min(2 * sharedLengths[which], Memory.SLAB / 2));
-            shared[which] = memory.allocate(sharedLengths[which]);
-        }
-        return shared[which];
+        return shared[which].reserve(length);
     }
 
     Finish finish(Conv conv, boolean relu) {
@@ -113,5 +105,26 @@ public final class Session implements AutoCloseable {
             float[] gain = network().rated(conv.logGain(), conv.out(), rate);
             return Finish.of(engine.bias(conv), engine.perOutput(conv, gain), relu);
         });
+    }
+
+    /** A buffer that only grows. All steps use the same few, so they stay in cache. */
+    private static final class Scratch {
+        private final Memory memory;
+        private Slice slice;
+        private int length = Memory.LINE;
+
+        Scratch(Memory memory) {
+            this.memory = memory;
+            this.slice = memory.allocate(length);
+        }
+
+        Slice reserve(int needed) {
+            if (needed > length) {
+                memory.free(slice, length);
+                length = needed;
+                slice = memory.allocate(length);
+            }
+            return slice;
+        }
     }
 }

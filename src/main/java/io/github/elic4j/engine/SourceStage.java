@@ -4,7 +4,9 @@ import static io.github.elic4j.engine.FeatureMap.BLOCK;
 
 /** The first stage of a pipeline, whose rows come from outside. */
 final class SourceStage extends Stage {
-    private final int rowMultiple;
+    private static final int BAND_BLOCKS = 96;
+
+private final int rowMultiple;
     private final RowSource source;
 
     SourceStage(Session session, FeatureMap output, int rowMultiple, RowSource source) {
@@ -17,8 +19,8 @@ final class SourceStage extends Stage {
 
     @Override
     protected int bandRows() {
-        return 1;
-    }
+return ceilDiv(BAND_BLOCKS, output.map().blockColumns());
+}
 
     @Override
     protected int stopAtOrAfter(int row) {

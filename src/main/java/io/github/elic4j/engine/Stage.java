@@ -51,7 +51,7 @@ abstract class Stage {
         followers.add(follower);
     }
 
-    /** Makes this stage serve a large demand band by band, which bounds all stages before it at its resolution. */
+    /** Makes this stage, the last at its resolution, set the pace with whole bands whatever the demand. */
     final void workInBands() {
         banded = true;
     }
@@ -65,12 +65,11 @@ abstract class Stage {
     final void require(int rows) {
         int total = output.map().blockRows();
         while (done < Math.min(rows, total)) {
-            int left = total - done;
             int band = bandRows();
-            // A short last band would run at a loss, so the one before it takes its rows.
-            int step = left < band + (band + 1) / 2 ? left : band;
-            int end =
-                    Math.min(total, stopAtOrAfter(banded ? done + step : Math.max(Math.min(rows, total), done + band)));
+            // Ending just where the demand does keeps this stage no further ahead of the next than it must be.
+            int wanted = (banded ? total : Math.min(rows, total)) - done;
+            int step = wanted < band + (band + 1) / 2 ? Math.max(wanted, band) : band;
+            int end = Math.min(total, stopAtOrAfter(done + step));
             prepare(end);
             for (Stage side : sideInputs) {
                 side.require(end);

@@ -6,7 +6,7 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorOperators;
+
 import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
@@ -234,23 +234,22 @@ final class VectorKernels implements Kernels {
     public void gate(Slice x, Slice trunk, Slice gate, int length) {
         for (int i = 0; i < length; i += LANES) {
             FloatVector t = fromArray(FLOATS, gate.data(), gate.at() + i)
-                    .mul(broadcast(FLOATS, Exp2.MINUS_LOG2_E))
-                    .min(broadcast(FLOATS, Exp2.LIMIT))
-                    .max(broadcast(FLOATS, -Exp2.LIMIT));
-            FloatVector rounded = t.add(broadcast(FLOATS, Exp2.ROUNDER));
-            FloatVector f = t.sub(rounded.sub(broadcast(FLOATS, Exp2.ROUNDER)));
-            FloatVector one = broadcast(FLOATS, 1f);
-            FloatVector series = f.fma(broadcast(FLOATS, Exp2.C6), broadcast(FLOATS, Exp2.C5))
-                    .fma(f, broadcast(FLOATS, Exp2.C4))
-                    .fma(f, broadcast(FLOATS, Exp2.C3))
-                    .fma(f, broadcast(FLOATS, Exp2.C2))
-                    .fma(f, broadcast(FLOATS, Exp2.C1))
-                    .fma(f, one);
-            FloatVector power = rounded.reinterpretAsInts()
-                    .lanewise(VectorOperators.LSHL, 23)
-                    .reinterpretAsFloats();
+                    .min(broadcast(FLOATS, Exp.LIMIT))
+                    .max(broadcast(FLOATS, -Exp.LIMIT))
+                    .mul(broadcast(FLOATS, Exp.SCALE));
+            FloatVector e = t.fma(broadcast(FLOATS, Exp.C7), broadcast(FLOATS, Exp.C6))
+                    .fma(t, broadcast(FLOATS, Exp.C5))
+                    .fma(t, broadcast(FLOATS, Exp.C4))
+                    .fma(t, broadcast(FLOATS, Exp.C3))
+                    .fma(t, broadcast(FLOATS, Exp.C2))
+                    .fma(t, broadcast(FLOATS, 1f))
+                    .fma(t, broadcast(FLOATS, 1f));
+            e = e.mul(e);
+            e = e.mul(e);
+            e = e.mul(e);
+            e = e.mul(e);
             fromArray(FLOATS, trunk.data(), trunk.at() + i)
-                    .div(series.fma(power, one))
+                    .div(e.fma(e, broadcast(FLOATS, 1f)))
                     .add(fromArray(FLOATS, x.data(), x.at() + i))
                     .intoArray(x.data(), x.at() + i);
         }

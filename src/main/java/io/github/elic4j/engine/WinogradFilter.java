@@ -19,7 +19,7 @@ final class WinogradFilter {
     private static final int TAPS = 3;
 
     /** Larger transformed weights are made afresh from the taps, which is quicker than fetching them from memory. */
-    private static final int MAX_KEPT_LENGTH = 800_000;
+    private static final int MAX_KEPT_LENGTH = Integer.getInteger("kept", 800_000);
 
     /** The filter transform for the points 0, 1, -1, 2, -2 and infinity. */
     private static final float[][] G = {

@@ -89,7 +89,7 @@ final class WinogradStage extends Stage {
         int threads = session.workers().threads();
         int blocks = Math.max(BAND_RUNS * 24 * 48 / Math.max(48, outChannels), tilesPerTask * threads);
         int tiles = filter.keepsPlanes() ? blocks / (outStep * outStep) : tilesPerBatch;
-        return outStep * ceilDiv(tiles, tileColumns);
+        return outStep * Math.max(1, (tiles + tileColumns / 3) / tileColumns);
     }
 
     @Override
