@@ -25,19 +25,20 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "model, ''",
+        "io, ''",
+"model, ''",
         "entropy, ''",
         "image, ''",
         "engine, model",
         "codec, model engine entropy",
-        "root, codec engine image model",
-        "files, root engine image model",
+        "root, io codec engine image model",
+        "files, io root engine image model",
         "imageio, root image",
         "rate, root codec engine entropy files image model",
-        "report, root files image rate",
-        "train, root entropy files image model rate report",
-        "spark, root files model",
-        "cli, root files rate report train"
+        "report, io root files image rate",
+        "train, io root entropy files image model rate report",
+        "spark, io root files model",
+        "cli, io root files rate report train"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String allowed) {
         noClasses()

@@ -11,10 +11,10 @@ public final class HeapEstimate {
     /** Offsets within a row of blocks must stay clear of {@link Memory#OUTSIDE}. */
     private static final long MAX_ROW_LENGTH = 1 << 29;
 
-    private static final long FIXED_LENGTH = 3L * Memory.SLAB;
-    private static final long LENGTH_PER_THREAD = 1 << 19;
+    private static final long FIXED_LENGTH = 2L * Memory.SLAB;
+    private static final long LENGTH_PER_THREAD = 3 << 19;
     /** Each convolution keeps about this many rows of its input between bands. */
-    private static final int KEPT_ROWS = 5;
+    private static final int KEPT_ROWS = 4;
     /** Coding a tile holds about this many maps as deep as y. */
     private static final int TILE_MAPS = 4;
 

@@ -117,7 +117,7 @@ final class Pipeline {
 
     private Value pointwise(Conv conv, Value in, @Nullable Value skip, boolean overwriteSkip, boolean relu) {
         Stage stage = in.stage();
-        Matrix weights = session.engine().matrices(conv, session.kernels(0)).get(0);
+        Matrix weights = session.matrices(conv).get(0);
         Finish finish = session.finish(conv, relu);
         if (skip != null) {
             stage.use(skip.buffer(), skip.stage());

@@ -39,7 +39,7 @@ public final class Predictor implements AutoCloseable {
         this.layers = group.aggregation().convs();
         int width = group.spatialContext().out();
         for (Conv conv : layers) {
-            weights.add(session.engine().matrices(conv, session.kernels(0)));
+            weights.add(session.matrices(conv));
             finishes.add(session.finish(conv, conv.relu()));
             width = Math.max(width, conv.out());
         }

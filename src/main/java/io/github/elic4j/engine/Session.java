@@ -3,33 +3,62 @@ package io.github.elic4j.engine;
 import io.github.elic4j.model.Layer;
 import io.github.elic4j.model.Layer.Conv;
 import io.github.elic4j.model.Network;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
-import java.util.Arrays;
+
+import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** One call's use of an {@link Engine}: its rate, threads and working memory. Its maps are void once it is closed. */
 public final class Session implements AutoCloseable {
+    /** Working memory between calls, given up when the heap runs short. */
+    private static final Deque<SoftReference<Memory>> IDLE = new ConcurrentLinkedDeque<>();
+
+    private static final int KEPT_SLABS = 16;
+
     private final Engine engine;
     private final double rate;
     private final Workers workers;
     private final Memory memory;
+    /** What to go back to, if the memory is on loan from an outer session. */
+    private final Memory.@Nullable Mark outer;
+
     private final Kernels[] kernels;
+    private final Map<Engine.Part, PackedWeights> weights = new EnumMap<>(Engine.Part.class);
     private final Map<String, Finish> finishes = new HashMap<>();
     private final Scratch[] scratch;
-private final Scratch[] shared = new Scratch[2];
+    private final Scratch[] shared;
 
-    Session(Engine engine, double rate, Workers workers, Memory memory) {
+    Session(Engine engine, double rate, Workers workers) {
         this.engine = engine;
         this.rate = rate;
         this.workers = workers;
-        this.memory = memory;
+        Memory lent = workers.memory();
+        this.memory = lent == null ? idleMemory() : lent;
+        this.outer = lent == null ? null : lent.mark();
         this.kernels = new Kernels[workers.threads()];
         this.scratch = new Scratch[workers.threads()];
-        Arrays.setAll(kernels, worker -> engine.newKernels(memory));
-        Arrays.setAll(scratch, worker -> new Scratch(memory));
-Arrays.setAll(shared, which -> new Scratch(memory));
+        for (int worker = 0; worker < kernels.length; worker++) {
+            kernels[worker] = engine.newKernels(memory);
+            scratch[worker] = new Scratch(memory);
+        }
+        this.shared = new Scratch[] {new Scratch(memory), new Scratch(memory)};
+        workers.setMemory(memory);
+    }
+
+    private static Memory idleMemory() {
+        for (SoftReference<Memory> idle = IDLE.poll(); idle != null; idle = IDLE.poll()) {
+            Memory memory = idle.get();
+            if (memory != null) {
+                return memory;
+            }
+        }
+        return new Memory(Memory.SLAB);
     }
 
     public Network network() {
@@ -61,18 +90,44 @@ Arrays.setAll(shared, which -> new Scratch(memory));
 
     /** Packs the weights that no earlier call has used, on all threads. */
     public void pack(List<Conv> convs) {
-        List<Conv> missing = new ArrayList<>(convs);
-        missing.removeIf(engine::isPacked);
-        workers.forEach(missing.size(), (i, worker) -> engine.pack(missing.get(i), kernels[worker]));
+        List<Conv> missing = new ArrayList<>();
+        for (Conv conv : convs) {
+            if (!weights(conv).has(conv)) {
+                missing.add(conv);
+            }
+        }
+        workers.forEach(missing.size(), (i, worker) -> weights(missing.get(i)).pack(missing.get(i), kernels[worker]));
     }
 
     @Override
     public void close() {
-        Engine.recycle(memory);
+        if (outer != null) {
+            memory.restore(outer);
+        } else {
+            workers.setMemory(null);
+            memory.reset(KEPT_SLABS);
+            IDLE.push(new SoftReference<>(memory));
+        }
     }
 
-    Engine engine() {
-        return engine;
+    private PackedWeights weights(Conv conv) {
+        return weights.computeIfAbsent(Engine.Part.of(conv), engine::weights);
+    }
+
+    WinogradFilter filter(Conv conv) {
+        return weights(conv).filter(conv, kernels[0]);
+    }
+
+    List<Matrix> matrices(Conv conv) {
+        return weights(conv).matrices(conv, kernels[0]);
+    }
+
+    Finish finish(Conv conv, boolean relu) {
+        return finishes.computeIfAbsent(conv.name(), name -> weights(conv).finish(conv, rate, relu));
+    }
+
+    int bandBlocks() {
+        return engine.bandBlocks();
     }
 
     Memory memory() {
@@ -84,47 +139,18 @@ Arrays.setAll(shared, which -> new Scratch(memory));
     }
 
     /** Makes each worker's {@link #scratch} at least this long. */
-void reserveScratch(int scratchLength) {
-        for (int worker = 0; worker < scratch.length; worker++) {
-            scratch[worker].reserve(scratchLength);
+    void reserveScratch(int length) {
+        for (Scratch own : scratch) {
+            own.reserve(length);
         }
-        
     }
 
     Slice scratch(int worker) {
-        return scratch[worker].slice;
+        return scratch[worker].reserve(0);
     }
 
     /** One of two buffers for what the workers share during a step. */
     Slice shared(int which, int length) {
         return shared[which].reserve(length);
-    }
-
-    Finish finish(Conv conv, boolean relu) {
-        return finishes.computeIfAbsent(conv.name(), name -> {
-            float[] gain = network().rated(conv.logGain(), conv.out(), rate);
-            return Finish.of(engine.bias(conv), engine.perOutput(conv, gain), relu);
-        });
-    }
-
-    /** A buffer that only grows. All steps use the same few, so they stay in cache. */
-    private static final class Scratch {
-        private final Memory memory;
-        private Slice slice;
-        private int length = Memory.LINE;
-
-        Scratch(Memory memory) {
-            this.memory = memory;
-            this.slice = memory.allocate(length);
-        }
-
-        Slice reserve(int needed) {
-            if (needed > length) {
-                memory.free(slice, length);
-                length = needed;
-                slice = memory.allocate(length);
-            }
-            return slice;
-        }
     }
 }

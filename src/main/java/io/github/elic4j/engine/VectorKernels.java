@@ -20,18 +20,18 @@ final class VectorKernels implements Kernels {
     static final int ROWSP = Integer.getInteger("rows", 24);
     private static final int WIDEST_PANEL = 3 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
-    private static final int HALFWAY_LENGTH = Integer.getInteger("hw", 6144);
+    private static final int HALFWAY_LENGTH = 6144;
 
-    private final Memory memory;
+    
     private final Slice zeros;
     /** Holds a few tiles between their two one-dimensional transforms, in the first-level cache. */
-    private Slice halfway;
+    private final Scratch room;
 
-    private int halfwayLength = HALFWAY_LENGTH;
+private Slice halfway;
 
     VectorKernels(Memory memory) {
-        this.memory = memory;
-        halfway = memory.allocate(halfwayLength);
+        room = new Scratch(memory);
+halfway = room.reserve(HALFWAY_LENGTH);
         zeros = memory.allocate(WIDEST_PANEL);
         Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST_PANEL, 0);
     }
@@ -93,10 +93,7 @@ final class VectorKernels implements Kernels {
 
     /** Also makes room for them between their two transforms. */
     private int tilesAtOnce(int channels) {
-        if (halfwayLength < TILE * TILE * channels) {
-            halfwayLength = TILE * TILE * channels;
-            halfway = memory.allocate(halfwayLength);
-        }
+halfway = room.reserve(TILE * TILE * channels);
         return Math.max(1, (HALFWAY_LENGTH / TILE / channels - (TILE - BLOCK)) / BLOCK);
     }
 

@@ -5,6 +5,7 @@ import static io.github.elic4j.engine.Kernels.TILE;
 
 import io.github.elic4j.model.Layer.Conv;
 import io.github.elic4j.model.Layer.Kind;
+import io.github.elic4j.model.Names;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,8 @@ final class WinogradFilter {
 
     private static final int TAPS = 3;
 
-    /** Larger transformed weights are made afresh from the taps, which is quicker than fetching them from memory. */
-    private static final int MAX_KEPT_LENGTH = Integer.getInteger("kept", 800_000);
+    /** Larger transformed weights, and the entropy model's, are made afresh from the taps: quicker than fetching them. */
+    private static final int MAX_KEPT_LENGTH = 800_000;
 
     /** The filter transform for the points 0, 1, -1, 2, -2 and infinity. */
     private static final float[][] G = {
@@ -85,7 +86,8 @@ final class WinogradFilter {
     }
 
     static boolean keepsPlanes(Conv conv) {
-        return planeLength(conv) <= MAX_KEPT_LENGTH;
+        boolean runsOnPixels = conv.name().startsWith(Names.ANALYSIS) || conv.name().startsWith(Names.SYNTHESIS);
+return runsOnPixels && planeLength(conv) <= MAX_KEPT_LENGTH;
     }
 
     /** About how many floats the transformed weights take. */

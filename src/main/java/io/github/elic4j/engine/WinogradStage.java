@@ -18,7 +18,8 @@ import java.util.List;
  */
 final class WinogradStage extends Stage {
     static int BAND_RUNS = Integer.getInteger("band", 16);
-    static int BATCH = Integer.getInteger("batch", 96);
+    static int MIN_TILES_ALONE = Integer.getInteger("alone", 24);
+static int BATCH = Integer.getInteger("batch", 64);
 
     private final WinogradFilter filter;
     private final Stage writer;
@@ -35,11 +36,11 @@ final class WinogradStage extends Stage {
     private final int[][] inColumns;
     private final int[][] outColumns;
     private final int tilesPerTask;
-    private final int tilesPerBatch;
+    
 
     WinogradStage(Session session, Conv conv, Stage writer, Buffer input, FeatureMap output) {
         super(session, output);
-        this.filter = session.engine().filter(conv, session.kernels(0));
+        this.filter = session.filter(conv);
         this.writer = writer;
         this.input = input;
         this.finish = session.finish(conv, conv.relu());
@@ -49,8 +50,7 @@ final class WinogradStage extends Stage {
         this.outChannels = output.stride();
         this.area = output.area().cells(outStep);
         this.tileColumns = ceilDiv(area.width(), BLOCK);
-        this.tilesPerTask = session.kernels(0).preferredRows();
-        this.tilesPerBatch = Math.max(BATCH, tilesPerTask / 2);
+        this.tilesPerTask = Math.max(session.kernels(0).preferredRows(), filter.keepsPlanes() ? 0 : BATCH);
         List<Part> parts = filter.parts();
         this.inColumns = new int[parts.size()][BLOCK * tileColumns + TILE - BLOCK];
         this.outColumns = new int[parts.size()][BLOCK * tileColumns];
@@ -82,13 +82,12 @@ final class WinogradStage extends Stage {
 
     @Override
     protected int bandRows() {
-        int chosen = session.engine().bandBlocks();
+        int chosen = session.bandBlocks();
         if (chosen > 0) {
             return ceilDiv(chosen, output.map().blockColumns());
         }
         int threads = session.workers().threads();
-        int blocks = Math.max(BAND_RUNS * 24 * 48 / Math.max(48, outChannels), tilesPerTask * threads);
-        int tiles = filter.keepsPlanes() ? blocks / (outStep * outStep) : tilesPerBatch;
+        int tiles = Math.max(threads * tilesPerTask, BAND_RUNS * 24 * 48 / Math.max(48, outChannels) / (outStep * outStep));
         return outStep * Math.max(1, (tiles + tileColumns / 3) / tileColumns);
     }
 
@@ -118,29 +117,32 @@ final class WinogradStage extends Stage {
 
     @Override
     protected void compute(int from, int end) {
-        int first = from / outStep * tileColumns;
-        int count = ceilDiv(end, outStep) * tileColumns - first;
-        if (filter.keepsPlanes()) {
-            // Small weights stay in each core's cache, so each core takes its own tiles through all three steps.
-            Split tasks = Split.of(count, tilesPerTask, session.workers().threads());
-            session.reserveScratch(
-                    planesLength(tasks.largest(), inChannels) + planesLength(tasks.largest(), outChannels));
-            session.workers().forEach(tasks.parts(), (task, worker) -> {
-                Slice planes = session.scratch(worker);
-                int tiles = tasks.size(task);
-                new Batch(first + tasks.start(task), tiles, planes, planes.plus(planesLength(tiles, inChannels)))
-                        .runAlone(worker);
-            });
-        } else {
-            // Large weights are read once for many tiles, so the cores share the tiles and split the weights.
-            Split batches = Split.of(count, tilesPerBatch * 3 / 2, 1);
+        int firstRow = from / outStep;
+        int rows = ceilDiv(end, outStep) - firstRow;
+        int threads = session.workers().threads();
+        if (!filter.keepsPlanes() && rows * tileColumns < threads * MIN_TILES_ALONE && threads > 1) {
+            int tiles = rows * tileColumns;
             session.reserveScratch(filter.scratchLength());
-            Slice in = session.shared(0, planesLength(batches.largest(), inChannels));
-            Slice out = session.shared(1, planesLength(batches.largest(), outChannels));
-            for (int batch = 0; batch < batches.parts(); batch++) {
-                new Batch(first + batches.start(batch), batches.size(batch), in, out).runTogether();
-            }
+            Slice in = session.shared(0, planesLength(tiles, inChannels));
+            Slice out = session.shared(1, planesLength(tiles, outChannels));
+            new Batch(new Rect(0, firstRow, tileColumns, rows), 0, tiles, in, out).runTogether();
+            return;
         }
+        // Each thread has the same columns in every stage, if they can be shared out evenly enough.
+        int lanes = tileColumns % threads == 0 || tileColumns >= 8 * threads ? threads : 1;
+        int widest = ceilDiv(tileColumns, lanes);
+        Split largest = Split.of(rows * widest, tilesPerTask, threads / lanes);
+        int tasks = largest.parts();
+        session.reserveScratch(filter.scratchLength() + planesLength(largest.largest(), inChannels) + planesLength(largest.largest(), outChannels));
+        session.workers().forEachInShares(lanes * tasks, (task, worker) -> {
+            int lane = task / tasks;
+            int left = tileColumns * lane / lanes;
+            Rect tiles = new Rect(left, firstRow, tileColumns * (lane + 1) / lanes - left, rows);
+            Split split = new Split(rows * tiles.width(), tasks);
+            int count = split.size(task % tasks);
+            Slice in = session.scratch(worker).plus(filter.scratchLength());
+            new Batch(tiles, split.start(task % tasks), count, in, in.plus(planesLength(count, inChannels))).runAlone(worker);
+        });
     }
 
     /** The extra line keeps the planes from sharing cache sets. */
@@ -152,16 +154,18 @@ final class WinogradStage extends Stage {
         return PLANES * planeStride(tiles, channels);
     }
 
-    /** Consecutive tiles, with room for their planes before and after the product. */
+    /** Consecutive tiles of a rectangle of them, with room for their planes before and after the product. */
     private final class Batch {
-        private final int first;
+        private final Rect lane;
+private final int first;
         private final int tiles;
         private final Slice in;
         private final Slice out;
         private final int inStride;
         private final int outStride;
 
-        Batch(int first, int tiles, Slice in, Slice out) {
+        Batch(Rect lane, int first, int tiles, Slice in, Slice out) {
+this.lane = lane;
             this.first = first;
             this.tiles = tiles;
             this.in = in;
@@ -177,7 +181,9 @@ final class WinogradStage extends Stage {
                     transformInput(p, 0, tiles, worker);
                 }
                 for (int row = 0; row < TILE; row++) {
-                    multiply(part, part.strips().get(0), row, worker);
+                    for (Strip strip : part.strips()) {
+multiply(part, strip, row, worker);
+}
                 }
                 if (part.last()) {
                     transformOutput(p, 0, tiles, worker);
@@ -187,22 +193,22 @@ final class WinogradStage extends Stage {
 
         void runTogether() {
             Workers workers = session.workers();
-            Split tasks = Split.of(tiles, tilesPerTask, workers.threads());
+            Split tasks = Split.of(tiles, MIN_TILES_ALONE, workers.threads());
             for (int i = 0; i < filter.parts().size(); i++) {
                 int p = i;
                 Part part = filter.parts().get(p);
                 List<Strip> strips = part.strips();
                 if (readsNewInput(p)) {
-                    workers.forEach(
+                    workers.forEachInShares(
                             tasks.parts(),
                             (task, worker) -> transformInput(p, tasks.start(task), tasks.size(task), worker));
                 }
-                workers.forEach(
+                workers.forEachInShares(
                         TILE * strips.size(),
                         (task, worker) ->
                                 multiply(part, strips.get(task % strips.size()), task / strips.size(), worker));
                 if (part.last()) {
-                    workers.forEach(
+                    workers.forEachInShares(
                             tasks.parts(),
                             (task, worker) -> transformOutput(p, tasks.start(task), tasks.size(task), worker));
                 }
@@ -222,9 +228,9 @@ final class WinogradStage extends Stage {
             FeatureMap map = input.map();
             Slice[] rows = new Slice[TILE];
             for (int tile = start, run; tile < start + count; tile += run) {
-                int column = (first + tile) % tileColumns;
-                int top = area.y() + BLOCK * ((first + tile) / tileColumns) + span.start();
-                run = Math.min(start + count - tile, tileColumns - column);
+                int column = lane.x() + (first + tile) % lane.width();
+                int top = area.y() + BLOCK * (lane.y() + (first + tile) / lane.width()) + span.start();
+                run = Math.min(start + count - tile, lane.right() - column);
                 for (int i = 0; i < TILE; i++) {
                     int y = inStep * (top + i) + span.inPhase();
                     rows[i] = y < map.area().y() || y >= map.area().bottom()
@@ -267,9 +273,9 @@ final class WinogradStage extends Stage {
             FeatureMap map = output.map();
             Slice[] rows = new Slice[BLOCK];
             for (int tile = start, run; tile < start + count; tile += run) {
-                int column = (first + tile) % tileColumns;
-                int tileRow = (first + tile) / tileColumns;
-                run = Math.min(start + count - tile, tileColumns - column);
+                int column = lane.x() + (first + tile) % lane.width();
+                int tileRow = lane.y() + (first + tile) / lane.width();
+                run = Math.min(start + count - tile, lane.right() - column);
                 int block = outStep * column;
                 for (int i = 0; i < BLOCK; i++) {
                     int y = outStep * (BLOCK * tileRow + i) + span.outPhase();

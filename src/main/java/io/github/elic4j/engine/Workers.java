@@ -30,6 +30,7 @@ public final class Workers implements AutoCloseable {
     private final AtomicIntegerArray hired;
     private volatile @Nullable Job job;
     private volatile boolean closed;
+private @Nullable Memory memory;
 
     public Workers(Executor executor, int threads) {
         this.executor = executor;
@@ -43,8 +44,17 @@ public final class Workers implements AutoCloseable {
     }
 
     public int threads() {
-        return threads;
-    }
+return threads;
+}
+
+/** The working memory of the session that is open on these workers. */
+@Nullable Memory memory() {
+return memory;
+}
+
+void setMemory(@Nullable Memory memory) {
+this.memory = memory;
+}
 
     /**
      * Runs tasks 0 to {@code count - 1}, starting them in that order, and rethrows what one of them threw. A task must
@@ -53,8 +63,20 @@ public final class Workers implements AutoCloseable {
      * @throws CancellationException if the calling thread is interrupted; its flag stays set
      */
     public void forEach(int count, Task task) {
+run(count, 1, task);
+}
+
+/**
+ * Like {@link #forEach}, but each worker begins with its own run of the tasks. If steps split their data alike, it then
+ * stays in one core's cache.
+ */
+void forEachInShares(int count, Task task) {
+run(count, threads, task);
+}
+
+private void run(int count, int shares, Task task) {
         Thread caller = Thread.currentThread();
-        Job current = new Job(count, task, caller);
+        Job current = new Job(count, shares, task, caller);
         job = current;
         for (int worker = 1; worker < Math.min(threads, count); worker++) {
             hire(worker, caller);
@@ -118,11 +140,14 @@ public final class Workers implements AutoCloseable {
         private final int count;
         private final Task task;
         private final Thread caller;
-        private final AtomicInteger next = new AtomicInteger();
+        private final int shares;
+private final AtomicIntegerArray begun;
         private final AtomicInteger unfinished;
         private volatile @Nullable Throwable failure;
 
-        Job(int count, Task task, Thread caller) {
+        Job(int count, int shares, Task task, Thread caller) {
+this.shares = shares;
+this.begun = new AtomicIntegerArray(shares);
             this.count = count;
             this.task = task;
             this.caller = caller;
@@ -132,11 +157,16 @@ public final class Workers implements AutoCloseable {
         /** Returns whether there was anything left to do. */
         boolean work(int worker) {
             boolean worked = false;
-            while (next.get() < count) {
-                int index = next.getAndIncrement();
-                if (index < count) {
-                    run(index, worker);
-                    worked = true;
+            for (int i = 0; i < shares; i++) {
+                int share = (worker + i) % shares;
+                int first = (int) ((long) count * share / shares);
+                int size = (int) ((long) count * (share + 1) / shares) - first;
+                while (begun.get(share) < size) {
+                    int index = begun.getAndIncrement(share);
+                    if (index < size) {
+                        run(first + index, worker);
+                        worked = true;
+                    }
                 }
             }
             return worked;
