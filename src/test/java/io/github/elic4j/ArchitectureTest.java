@@ -26,7 +26,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "io, ''",
-"model, ''",
+        "model, ''",
         "entropy, ''",
         "image, ''",
         "engine, model",

@@ -17,7 +17,9 @@ public final class Engine {
         DECODER;
 
         static Part of(Conv conv) {
-            return Names.isEncoderOnly(conv.name()) ? ENCODER : conv.name().startsWith(Names.SYNTHESIS) ? DECODER : ENTROPY_MODEL;
+            return Names.isEncoderOnly(conv.name())
+                    ? ENCODER
+                    : conv.name().startsWith(Names.SYNTHESIS) ? DECODER : ENTROPY_MODEL;
         }
     }
 

@@ -59,12 +59,12 @@ interface Kernels {
         static final float LIMIT = 16;
 
         static final float SCALE = -1f / 32;
-static final float C2 = 1f / 2;
-static final float C3 = 1f / 6;
-static final float C4 = 1f / 24;
-static final float C5 = 1f / 120;
-static final float C6 = 1f / 720;
-static final float C7 = 1f / 5040;
+        static final float C2 = 1f / 2;
+        static final float C3 = 1f / 6;
+        static final float C4 = 1f / 24;
+        static final float C5 = 1f / 120;
+        static final float C6 = 1f / 720;
+        static final float C7 = 1f / 5040;
 
         private Exp() {}
     }

@@ -26,9 +26,8 @@ final class Memory {
 
     private final int slabLength;
     private final List<float[]> slabs = new ArrayList<>();
-/** The free parts of the slabs, the most recently freed last. */
-private final List<Gap> gaps = new ArrayList<>();
-
+    /** The free parts of the slabs, the most recently freed last. */
+    private final List<Gap> gaps = new ArrayList<>();
 
     private final List<Lines> lines = new ArrayList<>();
     private int linesInUse;
@@ -77,8 +76,14 @@ private final List<Gap> gaps = new ArrayList<>();
         Collections.sort(gaps);
         for (int i = gaps.size() - 1; i > 0; i--) {
             Gap before = gaps.get(i - 1);
-            if (before.slab() == gaps.get(i).slab() && before.at() + before.length() == gaps.get(i).at()) {
-                gaps.set(i - 1, new Gap(before.slab(), before.at(), before.length() + gaps.remove(i).length()));
+            if (before.slab() == gaps.get(i).slab()
+                    && before.at() + before.length() == gaps.get(i).at()) {
+                gaps.set(
+                        i - 1,
+                        new Gap(
+                                before.slab(),
+                                before.at(),
+                                before.length() + gaps.remove(i).length()));
             }
         }
     }

@@ -26,7 +26,8 @@ final class PortableKernels implements Kernels {
 
     @Override
     public int preferredRows() {
-        return Integer.getInteger("rows", 384);
+        // Long loops need tall bands, which a small heap cannot hold.
+return Runtime.getRuntime().maxMemory() < 1 << 30 ? 128 : 384;
     }
 
     @Override

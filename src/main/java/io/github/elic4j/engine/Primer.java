@@ -12,7 +12,7 @@ final class Primer {
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 
     /** C2 takes a method after 600 calls with 15,000 loop iterations among them. */
-    private static final int CALLS = Integer.getInteger("calls", 1100);
+    private static final int CALLS = 1100;
 
     private static final int ITERATIONS = 16;
 

@@ -5,7 +5,6 @@ import io.github.elic4j.model.Layer.Conv;
 import io.github.elic4j.model.Network;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
-
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;

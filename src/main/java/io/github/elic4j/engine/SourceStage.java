@@ -6,7 +6,7 @@ import static io.github.elic4j.engine.FeatureMap.BLOCK;
 final class SourceStage extends Stage {
     private static final int BAND_BLOCKS = 96;
 
-private final int rowMultiple;
+    private final int rowMultiple;
     private final RowSource source;
 
     SourceStage(Session session, FeatureMap output, int rowMultiple, RowSource source) {
@@ -19,8 +19,8 @@ private final int rowMultiple;
 
     @Override
     protected int bandRows() {
-return ceilDiv(BAND_BLOCKS, output.map().blockColumns());
-}
+        return ceilDiv(BAND_BLOCKS, output.map().blockColumns());
+    }
 
     @Override
     protected int stopAtOrAfter(int row) {

@@ -6,7 +6,6 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
-
 import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
@@ -17,21 +16,20 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
-    static final int ROWSP = Integer.getInteger("rows", 24);
+    
     private static final int WIDEST_PANEL = 3 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
 
-    
     private final Slice zeros;
     /** Holds a few tiles between their two one-dimensional transforms, in the first-level cache. */
     private final Scratch room;
 
-private Slice halfway;
+    private Slice halfway;
 
     VectorKernels(Memory memory) {
         room = new Scratch(memory);
-halfway = room.reserve(HALFWAY_LENGTH);
+        halfway = room.reserve(HALFWAY_LENGTH);
         zeros = memory.allocate(WIDEST_PANEL);
         Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST_PANEL, 0);
     }
@@ -43,7 +41,7 @@ halfway = room.reserve(HALFWAY_LENGTH);
 
     @Override
     public int preferredRows() {
-        return ROWSP;
+        return 24;
     }
 
     @Override
@@ -93,7 +91,7 @@ halfway = room.reserve(HALFWAY_LENGTH);
 
     /** Also makes room for them between their two transforms. */
     private int tilesAtOnce(int channels) {
-halfway = room.reserve(TILE * TILE * channels);
+        halfway = room.reserve(TILE * TILE * channels);
         return Math.max(1, (HALFWAY_LENGTH / TILE / channels - (TILE - BLOCK)) / BLOCK);
     }
 

@@ -86,8 +86,9 @@ final class WinogradFilter {
     }
 
     static boolean keepsPlanes(Conv conv) {
-        boolean runsOnPixels = conv.name().startsWith(Names.ANALYSIS) || conv.name().startsWith(Names.SYNTHESIS);
-return runsOnPixels && planeLength(conv) <= MAX_KEPT_LENGTH;
+        boolean runsOnPixels =
+                conv.name().startsWith(Names.ANALYSIS) || conv.name().startsWith(Names.SYNTHESIS);
+        return runsOnPixels && planeLength(conv) <= MAX_KEPT_LENGTH;
     }
 
     /** About how many floats the transformed weights take. */

@@ -17,9 +17,13 @@ import java.util.List;
  * picture's own grid, so bands and regions do not change a bit of the result.
  */
 final class WinogradStage extends Stage {
-    static int BAND_RUNS = Integer.getInteger("band", 16);
-    static int MIN_TILES_ALONE = Integer.getInteger("alone", 24);
-static int BATCH = Integer.getInteger("batch", 64);
+    /** The floats in a band of output: enough work to hide the wait at its end, and still within the last-level cache. */
+    private static final int BAND_LENGTH = 300_000;
+
+    /** The tiles that pay for transforming weights that are not kept. With fewer to each, threads share the weights. */
+    private static final int TILES_PER_TRANSFORM = 64;
+
+    private static final int MIN_TILES_ALONE = 24;
 
     private final WinogradFilter filter;
     private final Stage writer;
@@ -36,7 +40,6 @@ static int BATCH = Integer.getInteger("batch", 64);
     private final int[][] inColumns;
     private final int[][] outColumns;
     private final int tilesPerTask;
-    
 
     WinogradStage(Session session, Conv conv, Stage writer, Buffer input, FeatureMap output) {
         super(session, output);
@@ -50,7 +53,9 @@ static int BATCH = Integer.getInteger("batch", 64);
         this.outChannels = output.stride();
         this.area = output.area().cells(outStep);
         this.tileColumns = ceilDiv(area.width(), BLOCK);
-        this.tilesPerTask = Math.max(session.kernels(0).preferredRows(), filter.keepsPlanes() ? 0 : BATCH);
+        int wanted = Math.max(session.kernels(0).preferredRows(), filter.keepsPlanes() ? 0 : TILES_PER_TRANSFORM);
+int fitInSlab = (Memory.SLAB - filter.scratchLength()) / (PLANES * (inChannels + outChannels)) - 2 * Kernels.ROWS;
+this.tilesPerTask = Math.min(wanted, Math.max(fitInSlab, TILES_PER_TRANSFORM));
         List<Part> parts = filter.parts();
         this.inColumns = new int[parts.size()][BLOCK * tileColumns + TILE - BLOCK];
         this.outColumns = new int[parts.size()][BLOCK * tileColumns];
@@ -87,7 +92,8 @@ static int BATCH = Integer.getInteger("batch", 64);
             return ceilDiv(chosen, output.map().blockColumns());
         }
         int threads = session.workers().threads();
-        int tiles = Math.max(threads * tilesPerTask, BAND_RUNS * 24 * 48 / Math.max(48, outChannels) / (outStep * outStep));
+        int tiles =
+                Math.max(threads * tilesPerTask, BAND_LENGTH / (FeatureMap.BLOCK_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
         return outStep * Math.max(1, (tiles + tileColumns / 3) / tileColumns);
     }
 
@@ -133,7 +139,9 @@ static int BATCH = Integer.getInteger("batch", 64);
         int widest = ceilDiv(tileColumns, lanes);
         Split largest = Split.of(rows * widest, tilesPerTask, threads / lanes);
         int tasks = largest.parts();
-        session.reserveScratch(filter.scratchLength() + planesLength(largest.largest(), inChannels) + planesLength(largest.largest(), outChannels));
+        session.reserveScratch(filter.scratchLength()
+                + planesLength(largest.largest(), inChannels)
+                + planesLength(largest.largest(), outChannels));
         session.workers().forEachInShares(lanes * tasks, (task, worker) -> {
             int lane = task / tasks;
             int left = tileColumns * lane / lanes;
@@ -141,7 +149,8 @@ static int BATCH = Integer.getInteger("batch", 64);
             Split split = new Split(rows * tiles.width(), tasks);
             int count = split.size(task % tasks);
             Slice in = session.scratch(worker).plus(filter.scratchLength());
-            new Batch(tiles, split.start(task % tasks), count, in, in.plus(planesLength(count, inChannels))).runAlone(worker);
+            new Batch(tiles, split.start(task % tasks), count, in, in.plus(planesLength(count, inChannels)))
+                    .runAlone(worker);
         });
     }
 
@@ -157,7 +166,7 @@ static int BATCH = Integer.getInteger("batch", 64);
     /** Consecutive tiles of a rectangle of them, with room for their planes before and after the product. */
     private final class Batch {
         private final Rect lane;
-private final int first;
+        private final int first;
         private final int tiles;
         private final Slice in;
         private final Slice out;
@@ -165,7 +174,7 @@ private final int first;
         private final int outStride;
 
         Batch(Rect lane, int first, int tiles, Slice in, Slice out) {
-this.lane = lane;
+            this.lane = lane;
             this.first = first;
             this.tiles = tiles;
             this.in = in;
@@ -182,8 +191,8 @@ this.lane = lane;
                 }
                 for (int row = 0; row < TILE; row++) {
                     for (Strip strip : part.strips()) {
-multiply(part, strip, row, worker);
-}
+                        multiply(part, strip, row, worker);
+                    }
                 }
                 if (part.last()) {
                     transformOutput(p, 0, tiles, worker);

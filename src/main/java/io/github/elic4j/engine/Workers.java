@@ -19,6 +19,9 @@ public final class Workers implements AutoCloseable {
 
     private static final long SPIN_NANOS = 20_000;
 
+/** Each thread has scratch and a share of every band, so a small heap gets fewer threads than it asks for. */
+private static final long HEAP_PER_THREAD = 128 << 20;
+
     /** One of several pieces of work. */
     public interface Task {
         /** No two tasks run at once with the same {@code worker}, which is below {@link #threads()}. */
@@ -30,12 +33,12 @@ public final class Workers implements AutoCloseable {
     private final AtomicIntegerArray hired;
     private volatile @Nullable Job job;
     private volatile boolean closed;
-private @Nullable Memory memory;
+    private @Nullable Memory memory;
 
     public Workers(Executor executor, int threads) {
         this.executor = executor;
-        this.threads = threads;
-        this.hired = new AtomicIntegerArray(threads);
+        this.threads = (int) Math.min(threads, Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD));
+this.hired = new AtomicIntegerArray(this.threads);
     }
 
     /** A pool of daemon threads, which end after a minute without work. */
@@ -44,17 +47,18 @@ private @Nullable Memory memory;
     }
 
     public int threads() {
-return threads;
-}
+        return threads;
+    }
 
-/** The working memory of the session that is open on these workers. */
-@Nullable Memory memory() {
-return memory;
-}
+    /** The working memory of the session that is open on these workers. */
+    @Nullable
+    Memory memory() {
+        return memory;
+    }
 
-void setMemory(@Nullable Memory memory) {
-this.memory = memory;
-}
+    void setMemory(@Nullable Memory memory) {
+        this.memory = memory;
+    }
 
     /**
      * Runs tasks 0 to {@code count - 1}, starting them in that order, and rethrows what one of them threw. A task must
@@ -63,18 +67,18 @@ this.memory = memory;
      * @throws CancellationException if the calling thread is interrupted; its flag stays set
      */
     public void forEach(int count, Task task) {
-run(count, 1, task);
-}
+        run(count, 1, task);
+    }
 
-/**
- * Like {@link #forEach}, but each worker begins with its own run of the tasks. If steps split their data alike, it then
- * stays in one core's cache.
- */
-void forEachInShares(int count, Task task) {
-run(count, threads, task);
-}
+    /**
+     * Like {@link #forEach}, but each worker begins with its own run of the tasks. If steps split their data alike, it then
+     * stays in one core's cache.
+     */
+    void forEachInShares(int count, Task task) {
+        run(count, threads, task);
+    }
 
-private void run(int count, int shares, Task task) {
+    private void run(int count, int shares, Task task) {
         Thread caller = Thread.currentThread();
         Job current = new Job(count, shares, task, caller);
         job = current;
@@ -141,13 +145,13 @@ private void run(int count, int shares, Task task) {
         private final Task task;
         private final Thread caller;
         private final int shares;
-private final AtomicIntegerArray begun;
+        private final AtomicIntegerArray begun;
         private final AtomicInteger unfinished;
         private volatile @Nullable Throwable failure;
 
         Job(int count, int shares, Task task, Thread caller) {
-this.shares = shares;
-this.begun = new AtomicIntegerArray(shares);
+            this.shares = shares;
+            this.begun = new AtomicIntegerArray(shares);
             this.count = count;
             this.task = task;
             this.caller = caller;
