@@ -27,7 +27,7 @@ final class PortableKernels implements Kernels {
     @Override
     public int preferredRows() {
         // Long loops need tall bands, which a small heap cannot hold.
-return Runtime.getRuntime().maxMemory() < 1 << 30 ? 128 : 384;
+        return Runtime.getRuntime().maxMemory() < 1 << 30 ? 128 : 384;
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** σ and μ of one group in one tile: the contexts and their aggregation, computed only at a pass's own positions. */
 public final class Predictor implements AutoCloseable {
     /** Each task reads all the weights, so it should have this many positions to use them on. */
-private static final int MIN_ROWS = 96;
+    private static final int MIN_ROWS = 96;
 
     /** Takes the positions of a pass one at a time, row by row, though not always on the same thread. */
     public interface Receiver {

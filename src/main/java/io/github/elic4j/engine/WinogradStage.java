@@ -54,8 +54,9 @@ final class WinogradStage extends Stage {
         this.area = output.area().cells(outStep);
         this.tileColumns = ceilDiv(area.width(), BLOCK);
         int wanted = Math.max(session.kernels(0).preferredRows(), filter.keepsPlanes() ? 0 : TILES_PER_TRANSFORM);
-int fitInSlab = (Memory.SLAB - filter.scratchLength()) / (PLANES * (inChannels + outChannels)) - 2 * Kernels.ROWS;
-this.tilesPerTask = Math.min(wanted, Math.max(fitInSlab, TILES_PER_TRANSFORM));
+        int fitInSlab =
+                (Memory.SLAB - filter.scratchLength()) / (PLANES * (inChannels + outChannels)) - 2 * Kernels.ROWS;
+        this.tilesPerTask = Math.min(wanted, Math.max(fitInSlab, TILES_PER_TRANSFORM));
         List<Part> parts = filter.parts();
         this.inColumns = new int[parts.size()][BLOCK * tileColumns + TILE - BLOCK];
         this.outColumns = new int[parts.size()][BLOCK * tileColumns];
@@ -92,8 +93,9 @@ this.tilesPerTask = Math.min(wanted, Math.max(fitInSlab, TILES_PER_TRANSFORM));
             return ceilDiv(chosen, output.map().blockColumns());
         }
         int threads = session.workers().threads();
-        int tiles =
-                Math.max(threads * tilesPerTask, BAND_LENGTH / (FeatureMap.BLOCK_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
+        int tiles = Math.max(
+                threads * tilesPerTask,
+                BAND_LENGTH / (FeatureMap.BLOCK_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
         return outStep * Math.max(1, (tiles + tileColumns / 3) / tileColumns);
     }
 

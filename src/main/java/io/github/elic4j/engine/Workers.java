@@ -19,8 +19,8 @@ public final class Workers implements AutoCloseable {
 
     private static final long SPIN_NANOS = 20_000;
 
-/** Each thread has scratch and a share of every band, so a small heap gets fewer threads than it asks for. */
-private static final long HEAP_PER_THREAD = 128 << 20;
+    /** Each thread has scratch and a share of every band, so a small heap gets fewer threads than it asks for. */
+    private static final long HEAP_PER_THREAD = 128 << 20;
 
     /** One of several pieces of work. */
     public interface Task {
@@ -38,7 +38,7 @@ private static final long HEAP_PER_THREAD = 128 << 20;
     public Workers(Executor executor, int threads) {
         this.executor = executor;
         this.threads = (int) Math.min(threads, Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_PER_THREAD));
-this.hired = new AtomicIntegerArray(this.threads);
+        this.hired = new AtomicIntegerArray(this.threads);
     }
 
     /** A pool of daemon threads, which end after a minute without work. */
