@@ -13,10 +13,12 @@ import io.github.elic4j.engine.Workers;
 final class BlockScreen {
     private static final double COLOUR_WEIGHT_AT_QUALITY_0 = 6;
     private static final double COLOUR_WEIGHT_FROM_QUALITY_60 = 3.8;
+    private static final double CHECKER_WEIGHT_AT_QUALITY_0 = 0.9;
+    private static final double CHECKER_WEIGHT_FROM_QUALITY_60 = 0.4;
     /** Errors spill into the next block: this share of colour's, and all of a checkerboard's. */
     private static final double COLOUR_SPILL = 0.25;
 
-    private static final double CHECKER_WEIGHT = 0.4;
+    private static final double SLIVER_TOLERANCE_FROM_QUALITY_60 = 0.1;
     private static final int BLOCK_PIXELS = LATENT_SIZE * LATENT_SIZE;
     /** With fewer visible pixels than this, ordinary rounding noise can take a block under the floor. */
     private static final int TOO_FEW_TO_TELL = 16;
@@ -51,18 +53,26 @@ final class BlockScreen {
     private boolean[] judge(Quality quality) {
         double floor = BlockFloor.rmsError(quality);
         double towards60 = Math.min(quality.value() / 60, 1);
-        double colourWeight =
-                COLOUR_WEIGHT_AT_QUALITY_0 + towards60 * (COLOUR_WEIGHT_FROM_QUALITY_60 - COLOUR_WEIGHT_AT_QUALITY_0);
+        double colourWeight = between(COLOUR_WEIGHT_AT_QUALITY_0, COLOUR_WEIGHT_FROM_QUALITY_60, towards60);
+        double checkerWeight = between(CHECKER_WEIGHT_AT_QUALITY_0, CHECKER_WEIGHT_FROM_QUALITY_60, towards60);
         boolean[] suspects = new boolean[colour.length];
         for (int block = 0; block < suspects.length; block++) {
             double feared = colourWeight * Math.max(colour[block], COLOUR_SPILL * mostAround(colour, block))
-                    + CHECKER_WEIGHT * mostAround(checker, block);
-            // The error of a whole block may all lie in the part of it that shows.
-            double share = visible[block] / (double) BLOCK_PIXELS;
-            double tolerated = visible[block] < TOO_FEW_TO_TELL ? 0 : share * Math.min(1, 2 * share) * floor * floor;
-            suspects[block] = visible[block] > 0 && feared >= tolerated;
+                    + checkerWeight * mostAround(checker, block);
+            suspects[block] = visible[block] > 0 && feared >= tolerance(visible[block], towards60) * floor * floor;
         }
         return suspects;
+    }
+
+    private static double between(double from, double to, double share) {
+        return from + share * (to - from);
+    }
+
+    /** The error of a whole block may all lie in the part of it that shows; at low quality, that of any texture. */
+    private static double tolerance(int visible, double towards60) {
+        double share = visible / (double) BLOCK_PIXELS;
+        double least = SLIVER_TOLERANCE_FROM_QUALITY_60 * towards60 * towards60 * towards60;
+        return visible < TOO_FEW_TO_TELL ? 0 : Math.max(least, share * Math.min(1, 2 * share));
     }
 
     private float mostAround(float[] values, int block) {

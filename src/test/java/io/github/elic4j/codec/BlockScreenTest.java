@@ -18,8 +18,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BlockScreenTest {
-    /** A longer search: {@code mvn test -Dtest=BlockScreenTest -Dscreen.pictures=300}. */
+    /** A longer search: {@code mvn test -Dtest=BlockScreenTest -Dscreen.pictures=300 -Dscreen.seed=2000}. */
     private static final int PICTURES = Integer.getInteger("screen.pictures", 12);
+    /** Seed 1014 has grey dither that only just fails at quality 0. */
+    private static final int FIRST_SEED = Integer.getInteger("screen.seed", 1008);
 
     private static final List<BufferedImage> PHOTOS =
             List.of("astronaut.png", "chelsea.png", "coffee.png", "rocket.jpg").stream()
@@ -30,7 +32,7 @@ class BlockScreenTest {
     void noFailingBlockIsMissedInASeededSearch() throws IOException {
         int failing = 0;
         List<String> missed = new ArrayList<>();
-        for (int seed = 1000; seed < 1000 + PICTURES; seed++) {
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + PICTURES; seed++) {
             BufferedImage image = subject(seed);
             int quality = seed % 6 * 20;
             byte[] file = Elic.encode(image, EncodeOptions.quality(quality).withNetworkOnly(true));
@@ -45,6 +47,7 @@ class BlockScreenTest {
                 }
             }
         }
+        System.out.println(failing + " failing blocks in " + PICTURES + " pictures");
         assertThat(missed).as("of %d failing blocks", failing).isEmpty();
         assertThat(failing).isGreaterThan(10 * PICTURES);
     }
