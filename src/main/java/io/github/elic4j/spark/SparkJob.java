@@ -4,6 +4,7 @@ import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.files.Failures;
 import io.github.elic4j.files.FolderSummary;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -70,15 +71,20 @@ public final class SparkJob implements Callable<Integer> {
         SparkSession spark = SparkSession.builder().appName("elic4j").getOrCreate();
         try {
             FolderSummary summary = ElicSpark.encodeFolder(spark, sources, outputs, options);
-            summary.failed().forEach(entry -> System.err.println("elic: " + entry.source() + ": " + entry.error()));
-            summary.lines(true).forEach(System.out::println);
+            summary.failed().forEach(entry -> print(System.err, "elic: " + entry.source() + ": " + entry.error()));
+            summary.lines(true).forEach(line -> print(System.out, line));
             return summary.failed().isEmpty() ? 0 : 1;
         } catch (IOException e) {
-            System.err.println("elic: " + Failures.describe(e));
+            print(System.err, "elic: " + Failures.describe(e));
             return 1;
         } finally {
             spark.stop();
         }
+    }
+
+    /** Keeps a file's name from breaking the line or steering the terminal. */
+    private static void print(PrintStream out, String line) {
+        out.println(line.replaceAll("\\p{Cc}", "?"));
     }
 
     private EncodeOptions encodeOptions() {
