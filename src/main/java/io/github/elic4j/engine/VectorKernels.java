@@ -16,7 +16,8 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
-    private static final int WIDEST_PANEL = 3 * LANES;
+    
+private static final int WIDEST_PANEL = 3 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
 

@@ -7,7 +7,9 @@ import io.github.elic4j.model.Layer.Conv;
 import io.github.elic4j.model.Layer.Kind;
 import io.github.elic4j.model.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,12 +62,14 @@ final class WinogradFilter {
         conv = weights.conv();
         keepsPlanes = keepsPlanes(conv);
         int phases = Weights.outStep(conv);
+// The two output phases of a checkerboard use the same taps.
+Map<Integer, Slice> packedTaps = new HashMap<>();
         for (int phase = 0; phase < phases * phases; phase++) {
             List<Span[]> pairs = spanPairs(phase / phases, phase % phases);
             for (int i = 0; i < pairs.size(); i++) {
                 Part part =
                         new Part(pairs.get(i)[0], pairs.get(i)[1], i == 0, i == pairs.size() - 1, new ArrayList<>());
-                pack(part, weights, kernels, memory);
+                pack(part, weights, packedTaps, kernels, memory);
                 parts.add(part);
             }
         }
@@ -116,7 +120,7 @@ final class WinogradFilter {
         return spans;
     }
 
-    private void pack(Part part, Weights weights, Kernels kernels, Memory memory) {
+    private void pack(Part part, Weights weights, Map<Integer, Slice> packedTaps, Kernels kernels, Memory memory) {
         int total = Memory.padded(conv.out());
         for (int first = 0, outputs; first < total; first += outputs) {
             outputs = keepsPlanes ? total : kernels.preferredOutputs(total - first);
@@ -126,9 +130,11 @@ final class WinogradFilter {
                 int row = part.rows().taps()[i / TAPS];
                 int column = part.columns().taps()[i % TAPS];
                 if (row >= 0 && column >= 0) {
-                    taps[i] = weights.source(row, column, 0, conv.in())
-                            .pack(first, outputs, kernels, tapMemory)
-                            .values();
+int key = (first * conv.kernel() + row) * conv.kernel() + column;
+if (!packedTaps.containsKey(key)) {
+packedTaps.put(key, weights.source(row, column, 0, conv.in()).pack(first, outputs, kernels, tapMemory).values());
+}
+taps[i] = packedTaps.get(key);
                 }
             }
             Strip strip = new Strip(first, outputs, taps);
@@ -210,9 +216,9 @@ final class WinogradFilter {
         Slice y = factors[1] == 0 ? null : terms[first + step];
         Slice z = factors[2] == 0 ? null : terms[first + 2 * step];
         Slice any = x != null ? x : y != null ? y : z;
-        if (any == null) {
-            return null;
-        }
+        if (any == null || factors == G[TILE - 1]) {
+return any;
+}
         kernels.combine(
                 x == null ? 0 : factors[0],
                 x == null ? any : x,

@@ -143,15 +143,18 @@ final class WinogradStage extends Stage {
         int tasks = largest.parts();
         session.reserveScratch(filter.scratchLength()
                 + planesLength(largest.largest(), inChannels)
-                + planesLength(largest.largest(), outChannels));
+                + planesLength(largest.largest(), outChannels) + planeStride(largest.largest(), inChannels));
         session.workers().forEachInShares(lanes * tasks, (task, worker) -> {
             int lane = task / tasks;
             int left = tileColumns * lane / lanes;
             Rect tiles = new Rect(left, firstRow, tileColumns * (lane + 1) / lanes - left, rows);
             Split split = new Split(rows * tiles.width(), tasks);
             int count = split.size(task % tasks);
-            Slice in = session.scratch(worker).plus(filter.scratchLength());
-            new Batch(tiles, split.start(task % tasks), count, in, in.plus(planesLength(count, inChannels)))
+            Slice out = session.scratch(worker).plus(filter.scratchLength());
+// Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
+boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
+Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
+new Batch(tiles, split.start(task % tasks), count, in, out)
                     .runAlone(worker);
         });
     }
@@ -191,8 +194,8 @@ final class WinogradStage extends Stage {
                 if (readsNewInput(p)) {
                     transformInput(p, 0, tiles, worker);
                 }
-                for (int row = 0; row < TILE; row++) {
-                    for (Strip strip : part.strips()) {
+                for (Strip strip : part.strips()) {
+for (int row = 0; row < TILE; row++) {
                         multiply(part, strip, row, worker);
                     }
                 }
@@ -217,7 +220,7 @@ final class WinogradStage extends Stage {
                 workers.forEachInShares(
                         TILE * strips.size(),
                         (task, worker) ->
-                                multiply(part, strips.get(task % strips.size()), task / strips.size(), worker));
+                                multiply(part, strips.get(task / TILE), task % TILE, worker));
                 if (part.last()) {
                     workers.forEachInShares(
                             tasks.parts(),
