@@ -12,10 +12,11 @@ final class PortableProduct {
     private static final int SHAPE = 3;
 
     /** The terms at hand at a time, few enough for the first-level cache. */
-    private static final int TERMS = 12;
+    private static final int TERMS = 24;
 
     private static final int MAX_SUMS = 384;
-    private static final int TRANSPOSED_AT_ONCE = 4;
+    private static final int COLUMNS_AT_ONCE = 4;
+    private static final int ROWS_AT_ONCE = 64;
 
     // Rough costs in cycles.
     private static final int LOOP_START = 130;
@@ -134,30 +135,35 @@ final class PortableProduct {
         }
 
         void load(int firstLine, float[][] to, int firstTarget, int count, int length) {
-            float[] data = origin.data();
-            int line = 0;
-            for (; transposed && line + TRANSPOSED_AT_ONCE <= count; line += TRANSPOSED_AT_ONCE) {
-                loadColumns(origin.at() + firstLine + line, to, firstTarget + line, length);
+            int whole = transposed ? count & -COLUMNS_AT_ONCE : 0;
+            for (int row = 0; row < length && transposed; row += ROWS_AT_ONCE) {
+                for (int line = 0; line < whole; line += COLUMNS_AT_ONCE) {
+                    loadColumns(firstLine + line, to, firstTarget + line, row, Math.min(length, row + ROWS_AT_ONCE));
+                }
             }
-            for (; line < count; line++) {
+            for (int line = whole; line < count; line++) {
                 if (transposed) {
                     for (int i = 0; i < length; i++) {
                         to[firstTarget + line][i] = get(firstLine + line, i);
                     }
                 } else {
                     System.arraycopy(
-                            data, origin.at() + (firstLine + line) * stride, to[firstTarget + line], 0, length);
+                            origin.data(),
+                            origin.at() + (firstLine + line) * stride,
+                            to[firstTarget + line],
+                            0,
+                            length);
                 }
             }
         }
 
-        private void loadColumns(int first, float[][] to, int target, int length) {
+        private void loadColumns(int column, float[][] to, int target, int firstRow, int endRow) {
             float[] data = origin.data();
             float[] t0 = to[target];
             float[] t1 = to[target + 1];
             float[] t2 = to[target + 2];
             float[] t3 = to[target + 3];
-            for (int i = 0, at = first; i < length; i++, at += stride) {
+            for (int i = firstRow, at = origin.at() + firstRow * stride + column; i < endRow; i++, at += stride) {
                 t0[i] = data[at];
                 t1[i] = data[at + 1];
                 t2[i] = data[at + 2];
@@ -167,22 +173,23 @@ final class PortableProduct {
 
         /** Columns are padded outputs, so they come in fours. */
         void store(float[][] from, int firstSource, int count, int length) {
-            for (int line = 0; line < count; line += transposed ? TRANSPOSED_AT_ONCE : 1) {
-                if (transposed) {
-                    storeColumns(from, firstSource + line, origin.at() + line, length);
-                } else {
-                    System.arraycopy(from[firstSource + line], 0, origin.data(), origin.at() + line * stride, length);
+            for (int row = 0; row < length && transposed; row += ROWS_AT_ONCE) {
+                for (int line = 0; line < count; line += COLUMNS_AT_ONCE) {
+                    storeColumns(from, firstSource + line, line, row, Math.min(length, row + ROWS_AT_ONCE));
                 }
+            }
+            for (int line = 0; line < count && !transposed; line++) {
+                System.arraycopy(from[firstSource + line], 0, origin.data(), origin.at() + line * stride, length);
             }
         }
 
-        private void storeColumns(float[][] from, int source, int first, int length) {
+        private void storeColumns(float[][] from, int source, int column, int firstRow, int endRow) {
             float[] data = origin.data();
             float[] s0 = from[source];
             float[] s1 = from[source + 1];
             float[] s2 = from[source + 2];
             float[] s3 = from[source + 3];
-            for (int i = 0, at = first; i < length; i++, at += stride) {
+            for (int i = firstRow, at = origin.at() + firstRow * stride + column; i < endRow; i++, at += stride) {
                 data[at] = s0[i];
                 data[at + 1] = s1[i];
                 data[at + 2] = s2[i];

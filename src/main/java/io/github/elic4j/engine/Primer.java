@@ -33,7 +33,7 @@ final class Primer {
         boolean vectors = lanes <= Memory.LINE;
         Slice zeros = memory.allocate(Kernels.PLANES * ITERATIONS * Memory.LINE);
         Finish finish = new Finish(new float[Lines.LENGTH], new float[Lines.LENGTH], 1);
-        for (int width = vectors ? 3 * lanes : lanes; width > 0; width -= lanes) {
+        for (int width = vectors ? 4 * lanes : lanes; width > 0; width -= lanes) {
             Matrix matrix = new Matrix(zeros, vectors ? ITERATIONS : 3, width);
             for (int call = 0; call < CALLS; call++) {
                 kernels.multiply(zeros, 0, Kernels.ROWS, matrix, null, zeros, width, finish);

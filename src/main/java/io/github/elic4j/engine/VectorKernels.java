@@ -16,8 +16,7 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
-    
-private static final int WIDEST_PANEL = 3 * LANES;
+    private static final int WIDEST = 4 * LANES;
     private static final int HALFWAY_ROW = TILE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
 
@@ -30,8 +29,8 @@ private static final int WIDEST_PANEL = 3 * LANES;
     VectorKernels(Memory memory) {
         room = new Scratch(memory);
         halfway = room.reserve(HALFWAY_LENGTH);
-        zeros = memory.allocate(WIDEST_PANEL);
-        Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST_PANEL, 0);
+        zeros = memory.allocate(WIDEST);
+        Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST, 0);
     }
 
     @Override
@@ -46,7 +45,7 @@ private static final int WIDEST_PANEL = 3 * LANES;
 
     @Override
     public int preferredOutputs(int outputs) {
-        return outputs == 64 ? 32 : Math.min(outputs, 48);
+        return LANES == Memory.LINE ? VectorProduct.widthAtOnce(outputs) : Math.min(outputs, 3 * Memory.LINE);
     }
 
     @Override

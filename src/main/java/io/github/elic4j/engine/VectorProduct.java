@@ -9,11 +9,14 @@ import jdk.incubator.vector.FloatVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A matrix product on the Vector API, four rows by one to three vectors at a time in registers. Each shape is written
+ * A matrix product on the Vector API, four rows by one to four vectors at a time in registers. Each shape is written
  * out in full, because a vector that crosses a call becomes an object on the heap. The shapes hold nothing but the sum:
  * with the finish inside, C2 takes seconds over them and then gives up on the vectors.
  */
 final class VectorProduct {
+    /** Only AVX-512 has the registers for four. */
+    static final int MAX_VECTORS = LANES == 16 ? 4 : 3;
+
     /** Rows to finish at a time, few enough to be in the first-level cache still. */
     private static final int FINISHED_ROWS = 32;
 
@@ -37,11 +40,17 @@ final class VectorProduct {
         this.inputs = b.inputs();
     }
 
-    private static int widthAtOnce(int remaining) {
-        return remaining == 4 * LANES ? 2 * LANES : Math.min(remaining, 3 * LANES);
+    /** The outputs to take next. Few vectors leave the multipliers idle, so this avoids a small remainder. */
+    static int widthAtOnce(int remaining) {
+        int vectors = remaining / LANES;
+        if (vectors <= MAX_VECTORS) {
+            return remaining;
+        }
+        return LANES
+                * (MAX_VECTORS == 3 ? (vectors == 4 ? 2 : 3) : (vectors == 5 || vectors == 6 || vectors == 9 ? 3 : 4));
     }
 
-    /** Sums begin from {@code start}; with a stride of 0 it is three vectors that serve for all. */
+    /** Sums begin from {@code start}; with a stride of 0 it is a few vectors that serve for all. */
     static void multiply(
             Slice a,
             int aStride,
@@ -70,7 +79,9 @@ final class VectorProduct {
 
     private void sum(int rows, int width, int aAt, int bAt, int startAt, int cAt) {
         for (int row = 0; row < rows; row += Kernels.ROWS) {
-            if (width == 3 * LANES) {
+            if (width == 4 * LANES) {
+                fourVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
+            } else if (width == 3 * LANES) {
                 threeVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
             } else if (width == 2 * LANES) {
                 twoVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
@@ -88,6 +99,73 @@ final class VectorProduct {
             FloatVector value = fromArray(FLOATS, c, at).add(bias).mul(gain);
             value.abs().fma(rectify, value).intoArray(c, at);
         }
+    }
+
+    private void fourVectors(int aAt, int bAt, int startAt, int cAt) {
+        FloatVector c00 = fromArray(FLOATS, start, startAt);
+        FloatVector c01 = fromArray(FLOATS, start, startAt + LANES);
+        FloatVector c02 = fromArray(FLOATS, start, startAt + 2 * LANES);
+        FloatVector c03 = fromArray(FLOATS, start, startAt + 3 * LANES);
+        FloatVector c10 = fromArray(FLOATS, start, startAt + startStride);
+        FloatVector c11 = fromArray(FLOATS, start, startAt + startStride + LANES);
+        FloatVector c12 = fromArray(FLOATS, start, startAt + startStride + 2 * LANES);
+        FloatVector c13 = fromArray(FLOATS, start, startAt + startStride + 3 * LANES);
+        FloatVector c20 = fromArray(FLOATS, start, startAt + 2 * startStride);
+        FloatVector c21 = fromArray(FLOATS, start, startAt + 2 * startStride + LANES);
+        FloatVector c22 = fromArray(FLOATS, start, startAt + 2 * startStride + 2 * LANES);
+        FloatVector c23 = fromArray(FLOATS, start, startAt + 2 * startStride + 3 * LANES);
+        FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
+        FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
+        FloatVector c32 = fromArray(FLOATS, start, startAt + 3 * startStride + 2 * LANES);
+        FloatVector c33 = fromArray(FLOATS, start, startAt + 3 * startStride + 3 * LANES);
+        int b1 = bAt + inputs * LANES;
+        int b2 = b1 + inputs * LANES;
+        int b3 = b2 + inputs * LANES;
+        int a1 = aAt + aStride;
+        int a2 = a1 + aStride;
+        int a3 = a2 + aStride;
+        for (int k = 0; k < inputs; k++) {
+            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
+            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
+            FloatVector w2 = fromArray(FLOATS, b, b2 + k * LANES);
+            FloatVector w3 = fromArray(FLOATS, b, b3 + k * LANES);
+            FloatVector x = broadcast(FLOATS, a[aAt + k]);
+            c00 = x.fma(w0, c00);
+            c01 = x.fma(w1, c01);
+            c02 = x.fma(w2, c02);
+            c03 = x.fma(w3, c03);
+            x = broadcast(FLOATS, a[a1 + k]);
+            c10 = x.fma(w0, c10);
+            c11 = x.fma(w1, c11);
+            c12 = x.fma(w2, c12);
+            c13 = x.fma(w3, c13);
+            x = broadcast(FLOATS, a[a2 + k]);
+            c20 = x.fma(w0, c20);
+            c21 = x.fma(w1, c21);
+            c22 = x.fma(w2, c22);
+            c23 = x.fma(w3, c23);
+            x = broadcast(FLOATS, a[a3 + k]);
+            c30 = x.fma(w0, c30);
+            c31 = x.fma(w1, c31);
+            c32 = x.fma(w2, c32);
+            c33 = x.fma(w3, c33);
+        }
+        c00.intoArray(c, cAt);
+        c01.intoArray(c, cAt + LANES);
+        c02.intoArray(c, cAt + 2 * LANES);
+        c03.intoArray(c, cAt + 3 * LANES);
+        c10.intoArray(c, cAt + cStride);
+        c11.intoArray(c, cAt + cStride + LANES);
+        c12.intoArray(c, cAt + cStride + 2 * LANES);
+        c13.intoArray(c, cAt + cStride + 3 * LANES);
+        c20.intoArray(c, cAt + 2 * cStride);
+        c21.intoArray(c, cAt + 2 * cStride + LANES);
+        c22.intoArray(c, cAt + 2 * cStride + 2 * LANES);
+        c23.intoArray(c, cAt + 2 * cStride + 3 * LANES);
+        c30.intoArray(c, cAt + 3 * cStride);
+        c31.intoArray(c, cAt + 3 * cStride + LANES);
+        c32.intoArray(c, cAt + 3 * cStride + 2 * LANES);
+        c33.intoArray(c, cAt + 3 * cStride + 3 * LANES);
     }
 
     private void threeVectors(int aAt, int bAt, int startAt, int cAt) {

@@ -62,8 +62,8 @@ final class WinogradFilter {
         conv = weights.conv();
         keepsPlanes = keepsPlanes(conv);
         int phases = Weights.outStep(conv);
-// The two output phases of a checkerboard use the same taps.
-Map<Integer, Slice> packedTaps = new HashMap<>();
+        // The two output phases of a checkerboard use the same taps.
+        Map<Integer, Slice> packedTaps = new HashMap<>();
         for (int phase = 0; phase < phases * phases; phase++) {
             List<Span[]> pairs = spanPairs(phase / phases, phase % phases);
             for (int i = 0; i < pairs.size(); i++) {
@@ -130,11 +130,15 @@ Map<Integer, Slice> packedTaps = new HashMap<>();
                 int row = part.rows().taps()[i / TAPS];
                 int column = part.columns().taps()[i % TAPS];
                 if (row >= 0 && column >= 0) {
-int key = (first * conv.kernel() + row) * conv.kernel() + column;
-if (!packedTaps.containsKey(key)) {
-packedTaps.put(key, weights.source(row, column, 0, conv.in()).pack(first, outputs, kernels, tapMemory).values());
-}
-taps[i] = packedTaps.get(key);
+                    int key = (first * conv.kernel() + row) * conv.kernel() + column;
+                    if (!packedTaps.containsKey(key)) {
+                        packedTaps.put(
+                                key,
+                                weights.source(row, column, 0, conv.in())
+                                        .pack(first, outputs, kernels, tapMemory)
+                                        .values());
+                    }
+                    taps[i] = packedTaps.get(key);
                 }
             }
             Strip strip = new Strip(first, outputs, taps);
@@ -217,8 +221,8 @@ taps[i] = packedTaps.get(key);
         Slice z = factors[2] == 0 ? null : terms[first + 2 * step];
         Slice any = x != null ? x : y != null ? y : z;
         if (any == null || factors == G[TILE - 1]) {
-return any;
-}
+            return any;
+        }
         kernels.combine(
                 x == null ? 0 : factors[0],
                 x == null ? any : x,

@@ -143,7 +143,8 @@ final class WinogradStage extends Stage {
         int tasks = largest.parts();
         session.reserveScratch(filter.scratchLength()
                 + planesLength(largest.largest(), inChannels)
-                + planesLength(largest.largest(), outChannels) + planeStride(largest.largest(), inChannels));
+                + planesLength(largest.largest(), outChannels)
+                + planeStride(largest.largest(), inChannels));
         session.workers().forEachInShares(lanes * tasks, (task, worker) -> {
             int lane = task / tasks;
             int left = tileColumns * lane / lanes;
@@ -151,11 +152,10 @@ final class WinogradStage extends Stage {
             Split split = new Split(rows * tiles.width(), tasks);
             int count = split.size(task % tasks);
             Slice out = session.scratch(worker).plus(filter.scratchLength());
-// Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
-boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
-Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
-new Batch(tiles, split.start(task % tasks), count, in, out)
-                    .runAlone(worker);
+            // Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
+            boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
+            Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
+            new Batch(tiles, split.start(task % tasks), count, in, out).runAlone(worker);
         });
     }
 
@@ -195,7 +195,7 @@ new Batch(tiles, split.start(task % tasks), count, in, out)
                     transformInput(p, 0, tiles, worker);
                 }
                 for (Strip strip : part.strips()) {
-for (int row = 0; row < TILE; row++) {
+                    for (int row = 0; row < TILE; row++) {
                         multiply(part, strip, row, worker);
                     }
                 }
@@ -219,8 +219,7 @@ for (int row = 0; row < TILE; row++) {
                 }
                 workers.forEachInShares(
                         TILE * strips.size(),
-                        (task, worker) ->
-                                multiply(part, strips.get(task / TILE), task % TILE, worker));
+                        (task, worker) -> multiply(part, strips.get(task / TILE), task % TILE, worker));
                 if (part.last()) {
                     workers.forEachInShares(
                             tasks.parts(),

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The files in and below a folder. Internal. */
 public final class FolderListing {
     /** What operating systems, Hadoop and elic4j itself keep among users' files. */
-    private static final Pattern HOUSEKEEPING =
-            Pattern.compile("(?is)\\._.*|\\.DS_Store|Thumbs\\.db|desktop\\.ini|_SUCCESS|" + Pattern.quote(Manifest.FILE_NAME));
+    private static final Pattern HOUSEKEEPING = Pattern.compile(
+            "(?is)\\._.*|\\.DS_Store|Thumbs\\.db|desktop\\.ini|_SUCCESS|" + Pattern.quote(Manifest.FILE_NAME));
 
     private static final Pattern PICTURE_NAME =
             Pattern.compile("(?is).*\\.(png|jpe?g|tiff?|webp|bmp|gif|hei[cf]|avif)");
