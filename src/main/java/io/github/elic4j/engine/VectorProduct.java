@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * with the finish inside, C2 takes seconds over them and then gives up on the vectors.
  */
 final class VectorProduct {
-    /** Only AVX-512 has the registers for four. */
-    static final int MAX_VECTORS = LANES == 16 ? 4 : 3;
+    /** With the 16 registers of narrower machines, C2 spills the sums of any shape wider than two vectors. */
+    private static final int MAX_VECTORS = LANES == 16 ? 4 : 2;
 
     /** Rows to finish at a time, few enough to be in the first-level cache still. */
     private static final int FINISHED_ROWS = 32;
@@ -43,11 +43,8 @@ final class VectorProduct {
     /** The outputs to take next. Few vectors leave the multipliers idle, so this avoids a small remainder. */
     static int widthAtOnce(int remaining) {
         int vectors = remaining / LANES;
-        if (vectors <= MAX_VECTORS) {
-            return remaining;
-        }
-        return LANES
-                * (MAX_VECTORS == 3 ? (vectors == 4 ? 2 : 3) : (vectors == 5 || vectors == 6 || vectors == 9 ? 3 : 4));
+        boolean inThrees = MAX_VECTORS > 3 && (vectors == 5 || vectors == 6 || vectors == 9);
+        return LANES * (inThrees ? 3 : Math.min(vectors, MAX_VECTORS));
     }
 
     /** Sums begin from {@code start}; with a stride of 0 it is a few vectors that serve for all. */
