@@ -10,8 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReadmeTest {
-    private static final String PROGRAM =
-            """
+    private static final String PROGRAM = """
             import io.github.elic4j.*;
             import io.github.elic4j.files.*;
             import io.github.elic4j.rate.*;

@@ -61,9 +61,14 @@ public final class Synthesis {
             int top = y;
             FeatureMap map = pipeline.pull(top / 2 + 1);
             y = Math.min(region.bottom(), 2 * pipeline.computedRows());
-            session.workers().forEach(y - top, (row, worker) -> {
-                gather(map, top + row, lines[worker]);
-                picture.write(top + row, lines[worker]);
+            int bottom = y;
+            // A position holds two rows of pixels, so one task takes both.
+            session.workers().forEachInShares((bottom + 1) / 2 - top / 2, (pair, worker) -> {
+                int first = 2 * (top / 2 + pair);
+                for (int row = Math.max(first, top); row < Math.min(first + 2, bottom); row++) {
+                    gather(map, row, lines[worker]);
+                    picture.write(row, lines[worker]);
+                }
             });
             pipeline.release(y / 2);
         }
@@ -88,11 +93,15 @@ public final class Synthesis {
         float offset = session.network().settings().inputOffset();
         float[] data = map.data(y / 2);
         int start = map.index(map.area().x(), y / 2) + y % 2 * (FOLDED / 2);
-        for (int x = region.x(), to = 0; to < line.length; x++, to += RGB) {
-            int at = start + map.columnOffset(x >> 1) + (x & 1) * RGB;
-            line[to] = sample(data[at] + offset);
-            line[to + 1] = sample(data[at + 1] + offset);
-            line[to + 2] = sample(data[at + 2] + offset);
+        // The pixels of a block's row are adjacent but for the step from one position to the next.
+        for (int x = region.x(), to = 0; to < line.length; ) {
+            int block = start + map.columnOffset(x >> 1 & -BLOCK);
+            for (int i = x % (2 * BLOCK); i < 2 * BLOCK && to < line.length; i++, x++, to += RGB) {
+                int at = block + (i >> 1) * Memory.LINE + (i & 1) * RGB;
+                line[to] = sample(data[at] + offset);
+                line[to + 1] = sample(data[at + 1] + offset);
+                line[to + 2] = sample(data[at + 2] + offset);
+            }
         }
     }
 
