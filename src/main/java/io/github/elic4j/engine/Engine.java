@@ -6,6 +6,7 @@ import io.github.elic4j.model.Network;
 import java.lang.ref.SoftReference;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** Runs one network. It keeps the packed weights between calls. Thread-safe. */
@@ -22,6 +23,8 @@ public final class Engine {
                     : conv.name().startsWith(Names.SYNTHESIS) ? DECODER : ENTROPY_MODEL;
         }
     }
+
+    private static final AtomicBoolean PRIMED = new AtomicBoolean();
 
     private final Network network;
     private final Function<Memory, Kernels> kernels;
@@ -43,9 +46,13 @@ public final class Engine {
         this.kernels = kernels;
     }
 
-    /** Has the JIT compile the kernels in the background. Call it before loading a model that will be run. */
+    /** Has the JIT compile the kernels in the background, while a model loads. Until then they are 100 times slower. */
     public static void prime() {
-        Primer.start();
+        if (!PRIMED.getAndSet(true)) {
+            Thread thread = new Thread(() -> Jvm.KERNELS.apply(new Memory(0)).prime(), "elic4j-primer");
+            thread.setDaemon(true);
+            thread.start();
+        }
     }
 
     public Network network() {

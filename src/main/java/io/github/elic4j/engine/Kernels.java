@@ -15,6 +15,9 @@ interface Kernels {
 
     int PLANES = TILE * TILE;
 
+    /** C2 takes up a method after 600 calls with 15,000 loop iterations among them. */
+    int PRIMING_CALLS = 1100;
+
     /** The outputs in the next panel of a {@link Matrix}, when this many remain. */
     int panelWidth(int remaining);
 
@@ -23,6 +26,9 @@ interface Kernels {
 
     /** The outputs that make a product efficient, when a layer is split among threads by outputs. */
     int preferredOutputs(int outputs);
+
+    /** Calls the kernels on dummy data until the JIT takes them up. */
+    void prime();
 
     /** c = finish(addend + a b). The addend has c's stride, and may be c. */
     void multiply(

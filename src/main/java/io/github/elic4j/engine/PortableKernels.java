@@ -35,6 +35,16 @@ final class PortableKernels implements Kernels {
         return outputs;
     }
 
+    /** C2 widens a loop only as far as the lengths that it has seen warrant, so it should see long ones first. */
+    @Override
+    public void prime() {
+        Slice dummy = new Memory(0).allocate(ROWS * Lines.LENGTH);
+        Finish finish = new Finish(new float[Lines.LENGTH], new float[Lines.LENGTH], 1);
+        for (int call = 0; call < PRIMING_CALLS; call++) {
+            multiply(dummy, 0, ROWS, new Matrix(dummy, 3, Lines.LENGTH), null, dummy, Lines.LENGTH, finish);
+        }
+    }
+
     @Override
     public void multiply(
             Slice a,

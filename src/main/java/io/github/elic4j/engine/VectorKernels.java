@@ -48,6 +48,37 @@ final class VectorKernels implements Kernels {
         return LANES == Memory.LINE ? VectorProduct.widthAtOnce(outputs) : Math.min(outputs, 3 * Memory.LINE);
     }
 
+    /** One kernel after another, so that C2 has the first while the next is warming. */
+    @Override
+    public void prime() {
+        int iterations = 16;
+        int channels = 3 * LANES;
+        Slice dummy = new Memory(0).allocate(PLANES * iterations * LANES);
+        Finish finish = new Finish(new float[WIDEST], new float[WIDEST], 1);
+        Slice[] rows = new Slice[TILE];
+        Arrays.fill(rows, dummy);
+        Tiles tiles = new Tiles(rows, new int[TILE], 0, 1);
+        for (int call = 0; call < 8 * PRIMING_CALLS; call++) {
+            int kernel = call / PRIMING_CALLS;
+            switch (kernel) {
+                case 0, 1, 2, 3 ->
+                    multiply(
+                            dummy,
+                            0,
+                            ROWS,
+                            new Matrix(dummy, iterations, WIDEST - kernel * LANES),
+                            null,
+                            dummy,
+                            WIDEST,
+                            finish);
+                case 4 -> combine(1, dummy, 1, dummy, 1, dummy, dummy, iterations * LANES);
+                case 5 -> toPlanes(tiles, channels, dummy, channels);
+                case 6 -> fromPlanes(dummy, channels, channels, tiles, finish);
+                default -> gate(dummy, dummy, dummy, iterations * LANES);
+            }
+        }
+    }
+
     @Override
     public void multiply(
             Slice a,
