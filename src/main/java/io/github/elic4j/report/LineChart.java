@@ -54,6 +54,7 @@ public final class LineChart {
         style.setAxisTitleFont(font);
         style.setAxisTickLabelsFont(font);
         style.setMarkerSize(7);
+        style.setChartPadding(18);
         style.setPlotContentSize(0.98);
         style.setLocale(Locale.ROOT);
     }
