@@ -6,17 +6,17 @@ import io.github.elic4j.codec.TileCorrections.Block;
 import io.github.elic4j.engine.FeatureMap;
 import io.github.elic4j.engine.Rect;
 import io.github.elic4j.engine.Workers;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.IntFunction;
 
 /**
- * Finds the corrections while the tiles are coded. It synthesises windows around the suspect blocks alone, and keeps a
- * tile's ŷ only until the last window that reaches into it is done. Windows are in latents, which are also the blocks.
+ * Finds the corrections once all tiles are coded, so that g_a and g_s never hold memory together. It synthesises
+ * windows around the suspect blocks alone. Windows are in latents, which are also the blocks.
  */
 final class Corrector {
     /** The latents around a window that g_s needs. */
@@ -25,6 +25,9 @@ final class Corrector {
     private static final int COST_MARGIN = 5;
     /** Suspects are first gathered in cells of this many blocks a side. */
     private static final int CELL = 8;
+
+    /** The ŷ of tiles is kept from encoding in up to one part in this many of the heap, and otherwise decoded again. */
+    private static final int HEAP_PARTS = 16;
 
     private final Header header;
     private final TileGrid grid;
@@ -36,10 +39,11 @@ final class Corrector {
     private final int[] readers;
 
     private final Map<Integer, FeatureMap> kept = new HashMap<>();
-    private final List<byte[]> streams = new ArrayList<>();
+    private long bytesToKeep;
 
     /** @param suspects which blocks might be under the floor, row by row */
     Corrector(Header header, PictureSource picture, NetworkCoder network, Workers workers, boolean[] suspects) {
+        bytesToKeep = Runtime.getRuntime().maxMemory() / HEAP_PARTS;
         this.header = header;
         this.grid = header.grid();
         this.picture = picture;
@@ -99,36 +103,43 @@ final class Corrector {
         return PictureDecoder.tilesIn(grid, withMargin(window).times(LATENT_SIZE));
     }
 
-    /** Takes the tiles in order, and corrects each one whose neighbours have all come. */
-    void accept(int tile, FeatureMap yHat) {
-        if (readers[tile] > 0) {
-            FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
-            copy.copyFrom(yHat, yHat.area(), 0, 0);
-            kept.put(tile, copy);
-        }
-        while (streams.size() < grid.count() && isReady(streams.size(), tile)) {
-            streams.add(correct(streams.size(), yHat.channels()));
+    /** Takes a tile's ŷ as the encoder passes it. */
+    void offer(int tile, FeatureMap yHat) {
+        long bytes = (long) yHat.width() * yHat.height() * yHat.channels() * Float.BYTES;
+        if (readers[tile] > 0 && bytes <= bytesToKeep) {
+            bytesToKeep -= bytes;
+            kept.put(tile, NetworkCoder.copyOf(yHat));
         }
     }
 
-    private boolean isReady(int tile, int lastCoded) {
-        Predicate<Integer> coded = source -> source <= lastCoded;
-        return windows.get(tile).stream().flatMap(w -> sourcesOf(w).stream()).allMatch(coded);
-    }
-
-    /** The stream of each tile, once all have been accepted. It is empty where nothing needed correcting. */
-    List<byte[]> streams() {
+    /** The corrections of each tile, given its network stream. They are empty where nothing needs correcting. */
+    List<byte[]> correct(List<byte[]> colour, Progress progress) {
+        IntFunction<FeatureMap> yHats = tile -> {
+            FeatureMap yHat = kept.computeIfAbsent(
+                    tile,
+                    missing -> network.latents(
+                            grid.latents(tile), header.quality().rate(), ByteBuffer.wrap(colour.get(tile)), workers));
+            if (--readers[tile] == 0) {
+                kept.remove(tile);
+            }
+            return yHat;
+        };
+        List<byte[]> streams = new ArrayList<>();
+        for (int tile = 0; tile < grid.count(); tile++) {
+            progress.report(tile / (double) grid.count());
+            streams.add(correct(tile, yHats));
+        }
         return streams;
     }
 
-    private byte[] correct(int tile, int latentChannels) {
+    private byte[] correct(int tile, IntFunction<FeatureMap> yHats) {
         if (windows.get(tile).isEmpty()) {
             return new byte[0];
         }
         Rect latents = grid.latents(tile);
         Block[] blocks = new Block[latents.width() * latents.height()];
         for (Rect window : windows.get(tile)) {
-            byte[][] decoded = synthesize(window, latentChannels);
+            byte[][] decoded = synthesize(window, yHats);
             workers.forEach(window.height(), (row, worker) -> {
                 int first = (window.y() + row - latents.y()) * latents.width() + window.x() - latents.x();
                 System.arraycopy(correctRow(window, row, decoded), 0, blocks, first, window.width());
@@ -142,14 +153,16 @@ final class Corrector {
     }
 
     /** The rows that the decoder will give, before corrections. */
-    private byte[][] synthesize(Rect window, int latentChannels) {
+    private byte[][] synthesize(Rect window, IntFunction<FeatureMap> yHats) {
         Rect area = withMargin(window);
-        FeatureMap yHat = new FeatureMap(area.width(), area.height(), latentChannels);
-        for (int source : sourcesOf(window)) {
-            Rect from = grid.latents(source);
+        List<Integer> sources = sourcesOf(window);
+        List<FeatureMap> maps = sources.stream().map(yHats::apply).toList();
+        FeatureMap yHat =
+                new FeatureMap(area.width(), area.height(), maps.get(0).channels());
+        for (int i = 0; i < maps.size(); i++) {
+            Rect from = grid.latents(sources.get(i));
             Rect part = from.intersect(area);
-            FeatureMap map = Objects.requireNonNull(--readers[source] == 0 ? kept.remove(source) : kept.get(source));
-            yHat.copyFrom(map, within(part, from), part.x() - area.x(), part.y() - area.y());
+            yHat.copyFrom(maps.get(i), within(part, from), part.x() - area.x(), part.y() - area.y());
         }
         Rect pixels = within(pixelsOf(window), area.times(LATENT_SIZE));
         byte[][] rows = new byte[pixels.height()][];

@@ -113,6 +113,23 @@ public final class NetworkCoder {
         }
     }
 
+    /** One tile's ŷ, from a stream that {@link #encode} wrote. */
+    FeatureMap latents(Rect tile, double rate, ByteBuffer stream, Workers workers) {
+        try (Session session = engine.open(rate, workers)) {
+            Quantization quantization = quantization(session);
+            SerialLoop loop = new SerialLoop(session, quantization);
+            LatentReader reader = new LatentReader(quantization, new RangeDecoder(stream));
+            return copyOf(loop.latents(tile, loop.hyperFeatures(tile, reader), reader));
+        }
+    }
+
+    /** A copy that outlives the session. */
+    static FeatureMap copyOf(FeatureMap map) {
+        FeatureMap copy = new FeatureMap(map.width(), map.height(), map.channels());
+        copy.copyFrom(map, map.area(), 0, 0);
+        return copy;
+    }
+
     /** g_s of a map taken as a whole picture. Eight latents in from a cut edge, it is within 1 of the real decode. */
     public void synthesize(FeatureMap yHat, double rate, Rect pixels, RgbSink out, Workers workers) {
         try (Session session = engine.open(rate, workers)) {

@@ -85,10 +85,11 @@ public final class PictureEncoder {
         };
         model.coder().encode(grid, header.quality().rate(), watched, workers, (tile, stream, yHat) -> {
             streams.add(stream);
-            corrector.accept(tile, yHat);
+            corrector.offer(tile, yHat);
         });
-        boolean corrected = corrector.streams().stream().anyMatch(stream -> stream.length > 0);
-        return write(corrected ? header.withCoding(Coding.CORRECTED) : header, streams, corrector.streams());
+        List<byte[]> corrections = corrector.correct(streams, progress.part(ANALYSIS_SHARE, 1));
+        boolean corrected = corrections.stream().anyMatch(stream -> stream.length > 0);
+        return write(corrected ? header.withCoding(Coding.CORRECTED) : header, streams, corrections);
     }
 
     private boolean[] suspects(Quality quality) {

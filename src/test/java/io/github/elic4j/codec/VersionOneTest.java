@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
+import io.github.elic4j.ElicModel;
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
-import io.github.elic4j.engine.Engine;
 import io.github.elic4j.engine.FeatureMap;
 import io.github.elic4j.engine.Rect;
-import io.github.elic4j.engine.Session;
 import io.github.elic4j.engine.Workers;
-import io.github.elic4j.entropy.RangeDecoder;
 import io.github.elic4j.model.Network;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.Samples;
@@ -32,7 +30,6 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 /** Users keep their files for ever. If this test fails, change the code, never the files. */
 class VersionOneTest {
     private static final Path FOLDER = Path.of("testdata/format");
-    private static final Engine ENGINE = new Engine(Network.bundled());
 
     @ParameterizedTest
     @CsvFileSource(files = "testdata/format/files.tsv", delimiter = '\t', numLinesToSkip = 1)
@@ -87,15 +84,12 @@ class VersionOneTest {
         int width = grid.latents().width();
         ByteBuffer out = ByteBuffer.allocate(width * grid.latents().height() * channels * Float.BYTES);
         double rate = reader.header().quality().rate();
-        try (Workers workers = new Workers(Runnable::run, 1);
-                Session session = ENGINE.open(rate, workers)) {
-            Quantization quantization = new Quantization(Network.bundled(), rate, workers);
-            SerialLoop loop = new SerialLoop(session, quantization);
+        try (Workers workers = new Workers(Runnable::run, 1)) {
             for (int index = 0; index < grid.count(); index++) {
                 Rect tile = grid.latents(index);
-                LatentReader symbols =
-                        new LatentReader(quantization, new RangeDecoder(tiles.stream(index, Header.COLOUR_STREAM)));
-                FeatureMap yHat = loop.latents(tile, loop.hyperFeatures(tile, symbols), symbols);
+                FeatureMap yHat = ElicModel.bundled()
+                        .coder()
+                        .latents(tile, rate, tiles.stream(index, Header.COLOUR_STREAM), workers);
                 for (int y = 0; y < tile.height(); y++) {
                     out.position(((tile.y() + y) * width + tile.x()) * channels * Float.BYTES);
                     for (int i = 0; i < tile.width() * channels; i++) {
