@@ -17,6 +17,7 @@ import io.github.elic4j.image.PixelWriter;
 import io.github.elic4j.image.Profiles;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
+import java.awt.image.WritableRaster;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -76,10 +77,26 @@ final class ImageDecoder {
         progress.report(0);
         PictureSink sink = new Sampler(out, region, options.subsamplingX(), options.subsamplingY());
         decoder.decode(region, sink, workers, progress.part(0, 0.99));
-        BufferedImage image = profile == null
-                ? out.image()
-                : options.storedProfile() ? out.withProfile(profile) : out.toSrgb(profile);
+        BufferedImage image = out.image();
+        if (profile != null) {
+            image = options.storedProfile() ? out.withProfile(profile) : toSrgb(out, profile);
+        }
         progress.report(1);
+        return image;
+    }
+
+    private BufferedImage toSrgb(PixelWriter out, byte[] profile) throws ElicException {
+        BufferedImage image = out.toSrgb(profile);
+        if (layout.colour() == Layout.Colour.NEUTRAL_RGB) {
+            // Rounding in the conversion can tint a grey by a level.
+            WritableRaster raster = image.getRaster();
+            int[] green = new int[image.getWidth()];
+            for (int y = 0; y < image.getHeight(); y++) {
+                raster.getSamples(0, y, green.length, 1, 1, green);
+                raster.setSamples(0, y, green.length, 1, 0, green);
+                raster.setSamples(0, y, green.length, 1, 2, green);
+            }
+        }
         return image;
     }
 

@@ -11,9 +11,13 @@ import java.awt.color.ICC_ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +97,37 @@ class RoundTripTest {
         assertThat(Arrays.stream(back.getRGB(0, 0, 90, 70, null, 0, 90)))
                 .allMatch(pixel -> (pixel & 0xffffff) == (pixel & 255) * 0x010101);
         assertThat(Metrics.psnr(image, back)).isGreaterThan(33);
+    }
+
+    @Test
+    void aProfileAddsNoColourToGreys() throws IOException {
+        BufferedImage ramp = Samples.drawn(256, 1, BufferedImage.TYPE_INT_RGB, (x, y) -> x * 0x010101);
+        Metadata wide = Metadata.none().withIccProfile(Pictures.profile("wide"));
+        BufferedImage back =
+                Elic.decode(Elic.encode(ramp, EncodeOptions.defaults().withMetadata(wide)));
+        assertThat(Arrays.stream(back.getRGB(0, 0, 256, 1, null, 0, 256)))
+                .allMatch(pixel -> (pixel & 0xffffff) == (pixel & 255) * 0x010101);
+    }
+
+    @Test
+    void infoLoadsNoModelAndFewClasses() throws Exception {
+        List<String> loaded = new ArrayList<>();
+        URL classes = Elic.class.getProtectionDomain().getCodeSource().getLocation();
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, ClassLoader.getPlatformClassLoader()) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                loaded.add(name);
+                return super.findClass(name);
+            }
+        }) {
+            loader.loadClass(Elic.class.getName())
+                    .getMethod("info", Path.class)
+                    .invoke(null, Path.of("testdata/format/profile.elic"));
+        }
+        assertThat(loaded)
+                .contains(ImageInfo.class.getName())
+                .hasSizeLessThan(30)
+                .noneMatch(name -> name.contains(".model.") || name.contains(".image.") || name.contains("Coder"));
     }
 
     @Test
