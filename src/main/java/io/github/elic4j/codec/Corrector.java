@@ -9,10 +9,12 @@ import io.github.elic4j.engine.Workers;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 
 /**
  * Finds the corrections once all tiles are coded, so that g_a and g_s never hold memory together. It synthesises
@@ -26,7 +28,7 @@ final class Corrector {
     /** Suspects are first gathered in cells of this many blocks a side. */
     private static final int CELL = 8;
 
-    /** The ŷ of tiles is kept from encoding in up to one part in this many of the heap, and otherwise decoded again. */
+    /** Windows keep their ŷ from encoding in one part in this many of the heap. The rest is decoded again. */
     private static final int HEAP_PARTS = 16;
 
     private final Header header;
@@ -35,10 +37,11 @@ final class Corrector {
     private final NetworkCoder network;
     private final Workers workers;
     private final List<List<Rect>> windows = new ArrayList<>();
-    /** The windows that have yet to read each tile's ŷ. */
-    private final int[] readers;
+    /** For each tile, the windows that have yet to copy from its ŷ. */
+    private final List<Set<Rect>> readers = new ArrayList<>();
 
-    private final Map<Integer, FeatureMap> kept = new HashMap<>();
+    private final Map<Rect, FeatureMap> yHats = new HashMap<>();
+    private final Map<Integer, FeatureMap> decodedAgain = new HashMap<>();
     private long bytesToKeep;
 
     /** @param suspects which blocks might be under the floor, row by row */
@@ -49,13 +52,13 @@ final class Corrector {
         this.picture = picture;
         this.network = network;
         this.workers = workers;
-        readers = new int[grid.count()];
         for (int tile = 0; tile < grid.count(); tile++) {
             windows.add(windowsOver(grid.latents(tile), suspects));
-            for (Rect window : windows.get(tile)) {
-                for (int source : sourcesOf(window)) {
-                    readers[source]++;
-                }
+            readers.add(new LinkedHashSet<>());
+        }
+        for (List<Rect> ofTile : windows) {
+            for (Rect window : ofTile) {
+                sourcesOf(window).forEach(source -> readers.get(source).add(window));
             }
         }
     }
@@ -105,41 +108,63 @@ final class Corrector {
 
     /** Takes a tile's ŷ as the encoder passes it. */
     void offer(int tile, FeatureMap yHat) {
-        long bytes = (long) yHat.width() * yHat.height() * yHat.channels() * Float.BYTES;
-        if (readers[tile] > 0 && bytes <= bytesToKeep) {
-            bytesToKeep -= bytes;
-            kept.put(tile, NetworkCoder.copyOf(yHat));
+        for (Rect window : List.copyOf(readers.get(tile))) {
+            Rect area = withMargin(window);
+            long bytes =
+                    yHats.containsKey(window) ? 0 : (long) area.width() * area.height() * yHat.channels() * Float.BYTES;
+            if (bytes <= bytesToKeep) {
+                bytesToKeep -= bytes;
+                copyToWindow(tile, yHat, window);
+            }
         }
+    }
+
+    private void copyToWindow(int tile, FeatureMap yHat, Rect window) {
+        Rect area = withMargin(window);
+        Rect part = grid.latents(tile).intersect(area);
+        yHats.computeIfAbsent(window, first -> new FeatureMap(area.width(), area.height(), yHat.channels()))
+                .copyFrom(yHat, within(part, grid.latents(tile)), part.x() - area.x(), part.y() - area.y());
+        readers.get(tile).remove(window);
+    }
+
+    /** Hands over a window's ŷ, after decoding the tiles that it has no copy from. */
+    private FeatureMap takeYHat(Rect window, List<byte[]> colour) {
+        for (int source : sourcesOf(window)) {
+            if (readers.get(source).contains(window)) {
+                FeatureMap yHat = decodedAgain.computeIfAbsent(
+                        source,
+                        tile -> network.latents(
+                                grid.latents(tile),
+                                header.quality().rate(),
+                                ByteBuffer.wrap(colour.get(tile)),
+                                workers));
+                copyToWindow(source, yHat, window);
+            }
+            if (readers.get(source).isEmpty()) {
+                decodedAgain.remove(source);
+            }
+        }
+        return Objects.requireNonNull(yHats.remove(window));
     }
 
     /** The corrections of each tile, given its network stream. They are empty where nothing needs correcting. */
     List<byte[]> correct(List<byte[]> colour, Progress progress) {
-        IntFunction<FeatureMap> yHats = tile -> {
-            FeatureMap yHat = kept.computeIfAbsent(
-                    tile,
-                    missing -> network.latents(
-                            grid.latents(tile), header.quality().rate(), ByteBuffer.wrap(colour.get(tile)), workers));
-            if (--readers[tile] == 0) {
-                kept.remove(tile);
-            }
-            return yHat;
-        };
         List<byte[]> streams = new ArrayList<>();
         for (int tile = 0; tile < grid.count(); tile++) {
             progress.report(tile / (double) grid.count());
-            streams.add(correct(tile, yHats));
+            streams.add(correctTile(tile, colour));
         }
         return streams;
     }
 
-    private byte[] correct(int tile, IntFunction<FeatureMap> yHats) {
+    private byte[] correctTile(int tile, List<byte[]> colour) {
         if (windows.get(tile).isEmpty()) {
             return new byte[0];
         }
         Rect latents = grid.latents(tile);
         Block[] blocks = new Block[latents.width() * latents.height()];
         for (Rect window : windows.get(tile)) {
-            byte[][] decoded = synthesize(window, yHats);
+            byte[][] decoded = synthesize(window, takeYHat(window, colour));
             workers.forEach(window.height(), (row, worker) -> {
                 int first = (window.y() + row - latents.y()) * latents.width() + window.x() - latents.x();
                 System.arraycopy(correctRow(window, row, decoded), 0, blocks, first, window.width());
@@ -153,18 +178,8 @@ final class Corrector {
     }
 
     /** The rows that the decoder will give, before corrections. */
-    private byte[][] synthesize(Rect window, IntFunction<FeatureMap> yHats) {
-        Rect area = withMargin(window);
-        List<Integer> sources = sourcesOf(window);
-        List<FeatureMap> maps = sources.stream().map(yHats::apply).toList();
-        FeatureMap yHat =
-                new FeatureMap(area.width(), area.height(), maps.get(0).channels());
-        for (int i = 0; i < maps.size(); i++) {
-            Rect from = grid.latents(sources.get(i));
-            Rect part = from.intersect(area);
-            yHat.copyFrom(maps.get(i), within(part, from), part.x() - area.x(), part.y() - area.y());
-        }
-        Rect pixels = within(pixelsOf(window), area.times(LATENT_SIZE));
+    private byte[][] synthesize(Rect window, FeatureMap yHat) {
+        Rect pixels = within(pixelsOf(window), withMargin(window).times(LATENT_SIZE));
         byte[][] rows = new byte[pixels.height()][];
         RgbSink sink = (x, y, count, rgb) -> {
             if (header.layout().channels() == 1) {

@@ -119,15 +119,11 @@ public final class NetworkCoder {
             Quantization quantization = quantization(session);
             SerialLoop loop = new SerialLoop(session, quantization);
             LatentReader reader = new LatentReader(quantization, new RangeDecoder(stream));
-            return copyOf(loop.latents(tile, loop.hyperFeatures(tile, reader), reader));
+            FeatureMap yHat = loop.latents(tile, loop.hyperFeatures(tile, reader), reader);
+            FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
+            copy.copyFrom(yHat, yHat.area(), 0, 0);
+            return copy;
         }
-    }
-
-    /** A copy that outlives the session. */
-    static FeatureMap copyOf(FeatureMap map) {
-        FeatureMap copy = new FeatureMap(map.width(), map.height(), map.channels());
-        copy.copyFrom(map, map.area(), 0, 0);
-        return copy;
     }
 
     /** g_s of a map taken as a whole picture. Eight latents in from a cut edge, it is within 1 of the real decode. */

@@ -81,20 +81,9 @@ class BlockScreenTest {
 
     private static boolean[] suspects(BufferedImage image, double quality) {
         PixelReader pixels = PixelReader.of(image);
-        PictureSource source = new PictureSource() {
-            @Override
-            public void read(int x, int y, int count, byte[] rgb) {
-                pixels.readRgb(x, y, count, rgb);
-            }
-
-            @Override
-            public void readAlpha(int x, int y, int count, byte[] alpha) {
-                pixels.readAlpha(x, y, count, alpha);
-            }
-        };
         Layout layout = new Layout(pixels.width(), pixels.height(), Layout.Colour.RGB, pixels.hasAlpha());
         try (Workers workers = new Workers(Runnable::run, 1)) {
-            return BlockScreen.suspects(layout, source, Quality.of(quality), workers);
+            return BlockScreen.suspects(layout, new ImageSource(pixels), Quality.of(quality), workers);
         }
     }
 }
