@@ -29,7 +29,11 @@ public final class ElicModel {
 
     /** From a safetensors file: one that elic4j trained, or a CompressAI {@code Elic2022Official} checkpoint. */
     public static ElicModel load(Path path) throws IOException {
-        return of(Network.load(path));
+        try {
+            return of(Network.load(path));
+        } catch (ElicException e) {
+            throw new ElicException(e.reason(), path + ": " + e.getMessage(), e);
+        }
     }
 
     public static ElicModel of(Network network) {

@@ -14,6 +14,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.DeflaterInputStream;
@@ -104,6 +105,12 @@ class BadInputTest {
                 .hasMessageContainingAll(tiny.hash(), ElicModel.bundled().hash());
         assertThat(ElicCodec.builder().alsoDecodeWith(tiny).build().decode(file).getWidth())
                 .isEqualTo(20);
+    }
+
+    @Test
+    void aBadModelFileIsNamed() {
+        Path photo = Path.of("testdata/photos/camera.png");
+        assertThat(refusal(Reason.BAD_MODEL, () -> ElicModel.load(photo))).hasMessageStartingWith(photo + ": ");
     }
 
     @Test
