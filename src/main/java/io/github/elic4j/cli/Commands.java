@@ -2,10 +2,12 @@ package io.github.elic4j.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.IExecutionExceptionHandler;
 import picocli.CommandLine.IParameterExceptionHandler;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -13,7 +15,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Finds the command, runs it, and turns what it throws into one line and an exit status. */
-final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler {
+final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler, ITypeConverter<Path> {
     private static final List<String> NAMES =
             List.of("encode", "decode", "info", "verify", "estimate", "eval", "train");
 
@@ -72,6 +74,7 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
         Commands handlers = new Commands();
         return line.setExpandAtFiles(false) // "@2x.png" is a picture's name
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Path.class, handlers)
                 .setParameterExceptionHandler(handlers)
                 .setExecutionExceptionHandler(handlers);
     }
@@ -81,6 +84,15 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
                 .usageHelp(true)
                 .description("Show this help.")
                 .build();
+    }
+
+    /** An unset shell variable gives an empty name, which Java would take for the current folder. */
+    @Override
+    public Path convert(String name) {
+        if (name.isEmpty()) {
+            throw new CommandLine.TypeConversionException("the name is empty");
+        }
+        return Path.of(name);
     }
 
     @Override

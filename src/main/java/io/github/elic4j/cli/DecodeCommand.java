@@ -58,7 +58,7 @@ final class DecodeCommand implements Callable<Integer> {
             PictureFormat each = format == null ? PictureFormat.PNG : format();
             return FolderRun.run(codec, Conversion.decoding(each, options).withSrgb(srgb), files);
         }
-        Streams.checkOutput(files.input, files.output, files.force);
+        files.checkOutputFile();
         PictureFormat chosen = format();
         Picture picture = Streams.read(files.input, in -> {
             Picture decoded = ElicFiles.decode(codec, in, options);

@@ -70,7 +70,7 @@ final class EncodeCommand implements Callable<Integer> {
         if (FolderRun.wanted(files)) {
             return FolderRun.run(codec, Conversion.encoding(options), files);
         }
-        Streams.checkOutput(files.input, files.output, files.force);
+        files.checkOutputFile();
         Encoded encoded = Streams.read(files.input, in -> {
             Picture picture = Picture.read(in, codec.maxPixels());
             return new Encoded(

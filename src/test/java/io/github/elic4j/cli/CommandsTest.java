@@ -65,6 +65,21 @@ class CommandsTest {
     }
 
     @Test
+    void anEmptyNameIsNotTheCurrentFolder() {
+        for (Terminal result :
+                List.of(run("encode", png, ""), run("verify", ""), run("encode", png, "-", "--model", ""))) {
+            assertThat(result.status()).isEqualTo(2);
+            assertThat(result.err()).contains("the name is empty");
+        }
+    }
+
+    @Test
+    void aMissingFolderDoesNotBecomeAFile() throws IOException {
+        assertFails("names a folder", "encode", png, folder.resolve("archive") + "/");
+        assertFails("names a folder", "decode", elic, folder.resolve("back") + "/", "--format", "png");
+    }
+
+    @Test
     void aDashIsAStandardStream() throws IOException {
         Terminal encoded = pipe(Files.readAllBytes(png), "encode", "-", "-");
         assertThat(elic).hasBinaryContent(encoded.bytes());
