@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Builds an ICC version 2 display profile from a gamma and, for RGB, the x and y of white, red, green and blue. */
+/** Builds an ICC version 2 display profile from a tone curve and, for RGB, the x and y of white, red, green and blue. */
 final class MatrixProfile {
     private static final int HEADER_BYTES = 128;
     private static final double[] D50 = {0.9642, 1, 0.8249};
@@ -27,18 +27,31 @@ final class MatrixProfile {
         return weights[0] > 0 && weights[1] > 0 && weights[2] > 0 && weights[0] + weights[1] + weights[2] < 100;
     }
 
-    /** The {@code note}, a multiple of four bytes, goes into a private tag at the very end. */
-    static byte[] of(double gamma, double @Nullable [] xy, byte[] note) {
-        Map<String, byte[]> tags = new LinkedHashMap<>();
-        tags.put(
-                "desc",
-                tag("desc", 96).putInt(16).put(Bytes.of("PNG gAMA + cHRM")).array());
-        tags.put("cprt", tag("text", 16).put(Bytes.of("No copyright")).array());
-        tags.put("wtpt", xyz(D50));
-        byte[] curve = tag("curv", 8)
+    static byte[] curve(double gamma) {
+        return tag("curv", 8)
                 .putInt(1)
                 .putShort((short) Math.round(gamma * 256))
                 .array();
+    }
+
+    static byte[] srgbCurve() {
+        ByteBuffer tag = tag("curv", 4 + 2 * 256).putInt(256);
+        for (int i = 0; i < 256; i++) {
+            double sample = i / 255.0;
+            double linear = sample <= 0.04045 ? sample / 12.92 : StrictMath.pow((sample + 0.055) / 1.055, 2.4);
+            tag.putShort((short) Math.round(linear * 0xffff));
+        }
+        return tag.array();
+    }
+
+    /** The {@code note}, a multiple of four bytes, goes into a private tag at the very end. */
+    static byte[] of(byte[] curve, double @Nullable [] xy, byte[] note) {
+        Map<String, byte[]> tags = new LinkedHashMap<>();
+        tags.put(
+                "desc",
+                tag("desc", 96).putInt(16).put(Bytes.of("From a PNG file")).array());
+        tags.put("cprt", tag("text", 16).put(Bytes.of("No copyright")).array());
+        tags.put("wtpt", xyz(D50));
         if (xy == null) {
             tags.put("kTRC", curve);
         } else {

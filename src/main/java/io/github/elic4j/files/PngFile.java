@@ -37,7 +37,7 @@ final class PngFile {
         png.walk(file);
         BufferedImage image = SourceFormat.PNG.decode(file, 0, maxPixels);
         png.applyShallowGreyKey(image.getRaster());
-        return new Picture(image, png.profile(), png.exif(), png.xmp());
+        return png.inItsColours(image);
     }
 
     /** The JDK scales grey of under 8 bits, and then compares it with a transparent value that it has not scaled. */
@@ -129,19 +129,26 @@ final class PngFile {
         return data;
     }
 
-    private byte @Nullable [] profile() throws ElicException {
+    private Picture inItsColours(BufferedImage image) throws ElicException {
         byte[] profile = found.containsKey("iCCP") ? found.get("iCCP") : rawProfile("icc", "icm");
         boolean grey = (header()[9] & 2) == 0;
         if (profile != null && Profiles.isGrey(profile) == grey) {
-            return profile;
+            return picture(image, profile);
         }
         byte[] codePoints = found.get("cICP");
         if (codePoints != null && codePoints.length == 4) {
-            return PngColours.ofCodePoints(codePoints[0], codePoints[1], grey).profile();
+            return picture(image, PngColours.profileOfCodePoints(codePoints, grey));
         }
-        return found.containsKey("sRGB")
-                ? null
-                : PngColours.of(found.get("gAMA"), found.get("cHRM"), grey).profile();
+        if (found.containsKey("sRGB")) {
+            return picture(image, null);
+        }
+        PngColours colours = PngColours.of(found.get("gAMA"), found.get("cHRM"), grey, header()[8]);
+        ToneCurve toCoded = colours.toCoded();
+        return picture(toCoded == null ? image : toCoded.applyTo(image), colours.profile());
+    }
+
+    private Picture picture(BufferedImage image, byte @Nullable [] profile) {
+        return new Picture(image, profile, exif(), xmp());
     }
 
     private byte @Nullable [] exif() {

@@ -11,8 +11,9 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import org.jspecify.annotations.Nullable;
 
-/** Writes an 8-bit PNG. The JDK's writer drops profiles, and is slow to start. */
+/** Writes a PNG. The JDK's writer drops profiles, and is slow to start. */
 final class PngWriter {
     private static final int CHUNK_BYTES = 1 << 16;
     private static final int PAETH = 4;
@@ -23,17 +24,21 @@ final class PngWriter {
     private final PixelReader pixels;
     private final int colours;
     private final int bands;
+    private final @Nullable PngColours original;
+    private final int sampleBytes;
 
-    private PngWriter(PixelReader pixels, boolean grey, OutputStream out) {
+    private PngWriter(PixelReader pixels, byte @Nullable [] profile, OutputStream out) {
         this.out = new DataOutputStream(out);
         this.pixels = pixels;
-        colours = grey ? 1 : 3;
+        colours = pixels.isGrey() && (profile == null || Profiles.isGrey(profile)) ? 1 : 3;
         bands = colours + (pixels.hasAlpha() ? 1 : 0);
+        original = profile == null ? null : PngColours.behind(profile, colours == 1);
+        sampleBytes = original == null ? 1 : original.bits() / 8;
     }
 
     static void write(PixelReader pixels, Metadata metadata, OutputStream out) throws IOException {
         byte[] profile = metadata.iccProfile().orElse(null);
-        PngWriter png = new PngWriter(pixels, pixels.isGrey() && (profile == null || Profiles.isGrey(profile)), out);
+        PngWriter png = new PngWriter(pixels, profile, out);
         png.header();
         if (profile != null) {
             png.profile(profile);
@@ -55,12 +60,11 @@ final class PngWriter {
     private void header() throws IOException {
         out.write(Bytes.of(PngFile.SIGNATURE));
         ByteBuffer header = ByteBuffer.allocate(13).putInt(pixels.width()).putInt(pixels.height());
-        header.put((byte) 8).put((byte) ((colours == 3 ? 2 : 0) | (pixels.hasAlpha() ? 4 : 0)));
+        header.put((byte) (8 * sampleBytes)).put((byte) ((colours == 3 ? 2 : 0) | (pixels.hasAlpha() ? 4 : 0)));
         chunk("IHDR", header.array());
     }
 
     private void profile(byte[] profile) throws IOException {
-        PngColours original = PngColours.behind(profile, colours == 1);
         if (original != null) {
             chunk("gAMA", original.gammaChunk());
             if (!original.hasSrgbPrimaries()) {
@@ -77,7 +81,9 @@ final class PngWriter {
     }
 
     private void samples() throws IOException {
-        byte[] above = new byte[bands * pixels.width()];
+        ToneCurve toCoded = original == null ? null : original.toCoded();
+        int[] linear = toCoded == null ? null : toCoded.inverse().table(8, 8 * sampleBytes);
+        byte[] above = new byte[bands * sampleBytes * pixels.width()];
         byte[] row = new byte[above.length];
         byte[] scratch = new byte[3 * pixels.width()];
         byte[] filtered = new byte[1 + row.length];
@@ -96,6 +102,9 @@ final class PngWriter {
         try (OutputStream deflated = new DeflaterOutputStream(chunks, deflater, CHUNK_BYTES)) {
             for (int y = 0; y < pixels.height(); y++) {
                 read(y, scratch, row);
+                if (linear != null) {
+                    makeLinear(row, linear);
+                }
                 filter(above, row, filtered);
                 deflated.write(filtered);
                 byte[] free = above;
@@ -123,15 +132,25 @@ final class PngWriter {
         }
     }
 
+    /** From the end, as the samples may grow to two bytes. */
+    private void makeLinear(byte[] row, int[] linear) {
+        for (int i = bands * pixels.width() - 1; i >= 0; i--) {
+            int value = i % bands < colours ? linear[row[i] & 255] : (row[i] & 255) * 0x101;
+            row[i * sampleBytes] = (byte) (value >> 8);
+            row[(i + 1) * sampleBytes - 1] = (byte) value;
+        }
+    }
+
     private void filter(byte[] above, byte[] row, byte[] filtered) {
+        int step = bands * sampleBytes;
         filtered[0] = PAETH;
-        for (int i = 0; i < bands; i++) {
+        for (int i = 0; i < step; i++) {
             filtered[1 + i] = (byte) (row[i] - above[i]);
         }
-        for (int i = bands; i < row.length; i++) {
-            int left = row[i - bands] & 255;
+        for (int i = step; i < row.length; i++) {
+            int left = row[i - step] & 255;
             int up = above[i] & 255;
-            int corner = above[i - bands] & 255;
+            int corner = above[i - step] & 255;
             int toLeft = Math.abs(up - corner);
             int toUp = Math.abs(left - corner);
             int toCorner = Math.abs(left + up - 2 * corner);

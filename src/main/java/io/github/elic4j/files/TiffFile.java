@@ -21,6 +21,7 @@ final class TiffFile {
     private static final int PHOTOMETRIC = 262;
     private static final int RGB = 2;
     private static final int FIRST_LAB = 8;
+    private static final int SENSOR_MOSAIC = 32803;
     private static final int STRIP_OFFSETS = 273;
     private static final int STRIP_BYTES = 279;
     private static final int TILE_OFFSETS = 324;
@@ -51,9 +52,12 @@ final class TiffFile {
                 break;
             }
         }
-        if (page == null || first.entry(DNG_VERSION) != null || Bytes.has(file, 8, "CR\2")) {
+        if (page == null
+                || first.entry(DNG_VERSION) != null
+                || Bytes.has(file, 8, "CR\2")
+                || page.number(PHOTOMETRIC, 1) == SENSOR_MOSAIC) {
             throw new ElicException(
-                    Reason.UNSUPPORTED, "the file holds only a preview, as a camera's raw file does; develop it first");
+                    Reason.UNSUPPORTED, "the file is a camera's raw file, or holds only a preview; develop it first");
         }
         if (pages > 1) {
             throw SourceFormat.TIFF.severalPictures(pages, "pages");

@@ -94,6 +94,19 @@ class PictureMetadataTest {
     }
 
     @Test
+    void aGifsXmpIsKept() throws IOException {
+        String gif = Files.readString(Pictures.readable("palette.gif"), StandardCharsets.ISO_8859_1);
+        StringBuilder ramp = new StringBuilder("\1");
+        for (int value = 255; value >= 0; value--) {
+            ramp.append((char) value);
+        }
+        byte[] start = Bytes.of(gif.substring(0, gif.length() - 1) + "!\377\13XMP DataXMP");
+        byte[] packet = packet("t:Artist='Someone'>");
+        byte[] file = Bytes.join(Bytes.join(start, packet), Bytes.of(ramp + "\0;"));
+        assertThat(Picture.read(file, LIMIT).metadata().xmp()).contains(packet);
+    }
+
+    @Test
     void metadataLargerThanASegmentSurvivesJpeg() throws Exception {
         byte[] noise = new byte[150_000];
         new SplittableRandom(1).nextBytes(noise);

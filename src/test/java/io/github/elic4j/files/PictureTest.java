@@ -14,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -145,6 +146,20 @@ class PictureTest {
         byte[] tiff = Files.readAllBytes(Pictures.readable(tag == 339 ? "float.tif" : "premultiplied.tif"));
         Ifd.first(tiff).entry(tag).set(value);
         assertThat(refusal(tiff, LIMIT).reason()).isEqualTo(Reason.UNSUPPORTED);
+    }
+
+    /** A DNG's version, a preview as the only page, and a sensor's mosaic. */
+    @ParameterizedTest
+    @CsvSource({"50706,1", "254,1", "262,32803"})
+    void cameraRawIsRefusedAndNotTakenForItsPreview(int tag, int value) throws IOException {
+        byte[] tiff = Files.readAllBytes(Pictures.readable("premultiplied.tif"));
+        ByteBuffer fields = ByteBuffer.wrap(tiff).order(Ifd.first(tiff).order());
+        int at = fields.getInt(4) + 2;
+        while (fields.getShort(at) != 262) {
+            at += 12;
+        }
+        fields.putShort(at, (short) tag).putShort(at + 8, (short) value);
+        assertThat(refusal(tiff, LIMIT)).hasMessageContaining("camera's raw file");
     }
 
     @Test
