@@ -58,7 +58,7 @@ final class JpegMetadata {
         }
     }
 
-    /** A phone's first picture is a "primary" with helpers, such as a gain map. A stereo camera's is one view of several. */
+    /** A phone's first picture is a "primary" with extras, such as a gain map. A stereo camera's is one view of several. */
     private static int equalViews(byte[] index) {
         try {
             Ifd ifd = Ifd.first(index);

@@ -60,21 +60,10 @@ public final class PixelWriter {
         }
     }
 
-    /** Writes {@code count} greys of row {@code y}. */
-    public void writeGrey(int x, int y, int count, byte[] greys) {
-        for (int band = 0; band < (grey ? 1 : 3); band++) {
-            writeBand(offset(x, y) + (grey ? 0 : bands - 3 + band), count, greys);
-        }
-    }
-
     /** Writes {@code count} alpha values of row {@code y}, in a picture that has alpha. */
     public void writeAlpha(int x, int y, int count, byte[] alpha) {
-        writeBand(offset(x, y) + (grey ? 1 : 0), count, alpha);
-    }
-
-    private void writeBand(int at, int count, byte[] values) {
-        for (int i = 0; i < count; i++, at += bands) {
-            data[at] = values[i];
+        for (int i = 0, at = offset(x, y) + (grey ? 1 : 0); i < count; i++, at += bands) {
+            data[at] = alpha[i];
         }
     }
 
