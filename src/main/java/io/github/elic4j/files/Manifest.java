@@ -15,7 +15,9 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,7 @@ public final class Manifest {
     }
 
     private final Map<String, Entry> entries = new TreeMap<>();
+    private final Map<String, Entry> failures = new TreeMap<>();
 
     /**
      * Adds the successes in a stream. Failures are tried again, so they are dropped; so is a line that a kill cut short,
@@ -113,12 +116,13 @@ public final class Manifest {
         return value;
     }
 
+    /** A failure does not replace an earlier success, whose output is still there and must stay known. */
     public void put(Entry entry) {
-        entries.put(entry.source(), entry);
+        (entry.error() == null ? entries : failures).put(entry.source(), entry);
     }
 
-    /** Sorted by source. */
-    public Collection<Entry> entries() {
+    /** The successes, sorted by source. */
+    Collection<Entry> entries() {
         return List.copyOf(entries.values());
     }
 
@@ -128,7 +132,10 @@ public final class Manifest {
     }
 
     public void write(OutputStream out) throws IOException {
-        for (Entry entry : entries.values()) {
+        List<Entry> all = new ArrayList<>(entries.values());
+        all.addAll(failures.values());
+        all.sort(Comparator.comparing(Entry::source));
+        for (Entry entry : all) {
             out.write(entry.line());
         }
     }

@@ -55,11 +55,13 @@ record JpegCoder(double quality) implements Coder {
         }
     }
 
-    private static <T> T builtIn(Iterator<T> plugIns) {
-        T plugIn;
-        do {
-            plugIn = plugIns.next();
-        } while (plugIn.getClass().getModule() != ImageIO.class.getModule());
-        return plugIn;
+    private static <T> T builtIn(Iterator<T> plugIns) throws IOException {
+        while (plugIns.hasNext()) {
+            T plugIn = plugIns.next();
+            if (plugIn.getClass().getModule() == ImageIO.class.getModule()) {
+                return plugIn;
+            }
+        }
+        throw new IOException("the JDK's JPEG plug-in has been deregistered");
     }
 }

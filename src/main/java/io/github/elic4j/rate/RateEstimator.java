@@ -77,6 +77,8 @@ public final class RateEstimator {
                             tally);
         } catch (CancellationException e) {
             throw new InterruptedIOException("the estimate was interrupted");
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted(e);
         }
         Header header = new Header(
                 new Layout(grid.width(), grid.height(), Layout.Colour.RGB, false),

@@ -150,6 +150,19 @@ class FolderConversionTest {
     }
 
     @Test
+    void aPassingFailureDoesNotEraseWhatWasFinished() throws IOException {
+        ENCODE.run(in, out);
+        Map<String, String> finished = Folders.contents(out);
+        ElicCodec strict = CODEC.toBuilder().maxPixels(256).build();
+        assertThat(FolderConversion.of(strict, Conversion.encoding(EncodeOptions.quality(5)))
+                        .run(in, out)
+                        .failed())
+                .hasSize(7);
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(4);
+        assertThat(Folders.contents(out)).isEqualTo(finished);
+    }
+
+    @Test
     void namesStayWhenSourcesComeAndGo() throws IOException {
         Path aside = Files.move(in.resolve("A.JPG"), root.resolve("aside"));
         ENCODE.run(in, out);
