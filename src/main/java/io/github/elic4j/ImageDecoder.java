@@ -117,7 +117,7 @@ final class ImageDecoder {
     private void check(Rect region, long rasterBytes) throws ElicException {
         decoder.checkTiles(region);
         Heap.require(
-                reader.fileBytes() + rasterBytes + decoder.heapBytes(workers.threads()),
+                reader.fileBytes() + rasterBytes + decoder.heapBytes(region, workers.threads()),
                 "decoding a " + layout.width() + "x" + layout.height() + " picture");
     }
 

@@ -164,6 +164,14 @@ class BadInputTest {
     }
 
     @Test
+    void aRegionOfAPictureTooLargeForTheHeapStillDecodes() throws IOException {
+        byte[] wide = sealed(bytes(START, "00", 1_000_000, 16, "80", BUNDLED));
+        refusal(Reason.TOO_LARGE, wide);
+        DecodeOptions corner = DecodeOptions.defaults().withRegion(0, 0, 20, 10);
+        assertThat(Elic.decode(wide, corner).getWidth()).isEqualTo(20);
+    }
+
+    @Test
     void aChunkCannotInflateWithoutBound() throws IOException {
         byte[] bomb = new DeflaterInputStream(new ByteArrayInputStream(new byte[(16 << 20) + 1])).readAllBytes();
         byte[] file = sealed(bytes(EXACT_WITH_CHUNKS, 1, 1, "40", "01c3", bomb.length, bomb, 0));

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** RGB to one range-coded stream per tile, and back. Thread-safe; it holds the packed weights, so keep it. */
 public final class NetworkCoder {
     private static final int KEPT_RATES = 16;
+    /** About as many latents as g_s reads around a region. */
+    private static final int REGION_HALO = 32;
 
     /** Takes the tiles in order, on the calling thread and between steps, so it may use the workers. */
     public interface CodedTile {
@@ -156,8 +158,10 @@ public final class NetworkCoder {
         return HeapEstimate.bytes(engine.network().architecture(), true, grid.latents(), grid.tileLatents(), threads);
     }
 
-    public long decodeHeapBytes(TileGrid grid, int threads) {
-        return HeapEstimate.bytes(engine.network().architecture(), false, grid.latents(), grid.tileLatents(), threads);
+    /** The same for decoding a region of pixels. */
+    public long decodeHeapBytes(TileGrid grid, Rect region, int threads) {
+        Rect latents = region.cells(Architecture.LATENT_SIZE).grow(REGION_HALO).intersect(grid.latents());
+        return HeapEstimate.bytes(engine.network().architecture(), false, latents, grid.tileLatents(), threads);
     }
 
     private Quantization quantization(Session session) {

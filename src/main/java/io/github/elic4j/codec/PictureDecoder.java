@@ -27,15 +27,16 @@ public final class PictureDecoder {
     }
 
     /** The working memory of {@link #decode}. */
-    public long heapBytes(int threads) {
+    public long heapBytes(Rect region, int threads) {
         TileGrid grid = header.grid();
         Rect tile = grid.pixels(0);
         long plane = (long) PLANE_BYTES_PER_PIXEL * tile.width() * tile.height();
         if (network == null) {
             return plane * Math.min(threads, grid.count());
         }
-        int openTiles = header.coding() == Coding.CORRECTED ? grid.columns() * Math.min(2, grid.rows()) : 0;
-        return network.decodeHeapBytes(grid, threads) + plane * openTiles;
+        Rect touched = region.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
+        int openTiles = header.coding() == Coding.CORRECTED ? touched.width() * Math.min(2, touched.height()) : 0;
+        return network.decodeHeapBytes(grid, region, threads) + plane * openTiles;
     }
 
     /** Finds damage inside the region before any time is spent on it. */
