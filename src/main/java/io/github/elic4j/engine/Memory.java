@@ -21,6 +21,9 @@ final class Memory {
     /** An offset so low that clamping any sum with it leads to one of those two lines. */
     static final int OUTSIDE = -(1 << 30);
 
+    /** In a heap this small, a few percent of speed are traded for lower bands and fewer kept weights. */
+    static final boolean TIGHT = Runtime.getRuntime().maxMemory() < 400 << 20;
+
     static final int SLAB = (1 << 21) - LINE;
     private static final int FIRST = TRASH + LINE;
 

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
 final class PackedWeights {
     private final Network network;
-    private final Memory memory = new Memory(Memory.SLAB);
+    private final Memory memory = new Memory(Memory.SLAB / 2 - Memory.LINE);
     private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
     private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
     private final Map<String, float[]> biases = new ConcurrentHashMap<>();

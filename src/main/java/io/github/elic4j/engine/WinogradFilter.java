@@ -22,7 +22,7 @@ final class WinogradFilter {
     private static final int TAPS = 3;
 
     /** Larger transformed weights, and the entropy model's, are made afresh from the taps: quicker than fetching them. */
-    private static final int MAX_KEPT_LENGTH = 800_000;
+    private static final int MAX_KEPT_LENGTH = Memory.TIGHT ? 300_000 : 800_000;
 
     /** The filter transform for the points 0, 1, -1, 2, -2 and infinity. */
     private static final float[][] G = {

@@ -18,10 +18,10 @@ import java.util.List;
  */
 final class WinogradStage extends Stage {
     /** The floats in a band of output: enough work to hide the wait at its end, and still within the last-level cache. */
-    private static final int BAND_LENGTH = 300_000;
+    private static final int BAND_LENGTH = Memory.TIGHT ? 100_000 : 300_000;
 
     /** The tiles that pay for transforming weights that are not kept. With fewer to each, threads share the weights. */
-    private static final int TILES_PER_TRANSFORM = 64;
+    private static final int TILES_PER_TRANSFORM = Memory.TIGHT ? 32 : 64;
 
     private static final int MIN_TILES_ALONE = 24;
 
@@ -94,7 +94,7 @@ final class WinogradStage extends Stage {
         }
         int threads = session.workers().threads();
         int tiles = Math.max(
-                threads * tilesPerTask,
+                threads * (Memory.TIGHT ? Math.min(tilesPerTask, TILES_PER_TRANSFORM) : tilesPerTask),
                 BAND_LENGTH / (FeatureMap.BLOCK_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
         return outStep * Math.max(1, (tiles + tileColumns / 3) / tileColumns);
     }

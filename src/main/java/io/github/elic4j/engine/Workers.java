@@ -3,7 +3,6 @@ package io.github.elic4j.engine;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -105,7 +104,8 @@ public final class Workers implements AutoCloseable {
         if (hired.compareAndSet(worker, 0, 1)) {
             try {
                 executor.execute(() -> help(worker, caller));
-            } catch (RejectedExecutionException e) {
+            } catch (RuntimeException | OutOfMemoryError refused) {
+                // The others do its share. Leaving now would free memory that they are still writing.
                 hired.set(worker, 0);
             }
         }

@@ -16,7 +16,11 @@ class WorkersTest {
         Executor refusing = task -> {
             throw new RejectedExecutionException();
         };
-        for (Executor executor : List.<Executor>of(Workers.daemonExecutor(), Runnable::run, task -> {}, refusing)) {
+        Executor exhausted = task -> {
+            throw new OutOfMemoryError("unable to create native thread");
+        };
+        for (Executor executor :
+                List.<Executor>of(Workers.daemonExecutor(), Runnable::run, task -> {}, refusing, exhausted)) {
             AtomicIntegerArray runs = new AtomicIntegerArray(50);
             AtomicIntegerArray busy = new AtomicIntegerArray(3);
             try (Workers workers = new Workers(executor, 3)) {
