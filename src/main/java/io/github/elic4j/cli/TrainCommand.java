@@ -102,6 +102,7 @@ final class TrainCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         // The trainer names the device in one line; ND4J would take fifteen.
         System.setProperty("org.nd4j.log.initialization", "false");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.nd4j", "warn");
         Trainer trainer = trainer();
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
