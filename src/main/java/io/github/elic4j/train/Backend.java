@@ -5,9 +5,11 @@ import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.files.OptionalDependency;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.factory.Nd4jBackend;
 import org.nd4j.nativeblas.NativeOpsHolder;
 
 /** Starts ND4J, and says why if it cannot. */
@@ -19,20 +21,22 @@ final class Backend {
 
     /** Call it on the thread that will train, since OpenMP's thread count is that thread's. Names the device. */
     static String start(boolean cuda, int threads) throws ElicException {
-        if (cuda) {
-            OptionalDependency.require(
-                    "org.nd4j.linalg.jcublas.JCublasBackend", "training on CUDA", "org.nd4j:nd4j-cuda-11.6");
-        } else {
-            OptionalDependency.require("org.nd4j.linalg.cpu.nativecpu.CpuBackend", "training", "org.nd4j:nd4j-native");
-        }
+        Class<?> backend = cuda
+                ? OptionalDependency.require(
+                        "org.nd4j.linalg.jcublas.JCublasBackend", "training on CUDA", "org.nd4j:nd4j-cuda-11.6")
+                : OptionalDependency.require(
+                        "org.nd4j.linalg.cpu.nativecpu.CpuBackend", "training", "org.nd4j:nd4j-native");
         try {
-            return Started.describe(cuda, threads);
-        } catch (LinkageError | RuntimeException e) {
+            return Started.describe(backend, cuda, threads);
+        } catch (LinkageError | RuntimeException | ReflectiveOperationException e) {
             Throwable cause = e;
             while (cause.getCause() != null) {
                 cause = cause.getCause();
             }
-            String reason = String.valueOf(cause).lines().findFirst().orElse("");
+            String reason = Objects.toString(cause.getMessage(), cause.toString())
+                    .lines()
+                    .findFirst()
+                    .orElse("");
             throw new ElicException(
                     Reason.UNSUPPORTED,
                     cuda
@@ -45,7 +49,11 @@ final class Backend {
 
     /** A class of its own, so that {@link Backend} loads without ND4J. */
     private static final class Started {
-        static String describe(boolean cuda, int threads) {
+        static String describe(Class<?> backend, boolean cuda, int threads) throws ReflectiveOperationException {
+            // ND4J asks this too, but then drops the cause and blames the class path.
+            if (!((Nd4jBackend) backend.getConstructor().newInstance()).canRun()) {
+                throw new IllegalStateException(backend.getSimpleName() + " cannot run here");
+            }
             Properties facts = Nd4j.getExecutioner().getEnvironmentInformation();
             if (cuda != "CUDA".equals(facts.get("backend"))) {
                 throw new IllegalStateException("ND4J chose its " + facts.get("backend") + " backend");
