@@ -76,9 +76,10 @@ public final class ElicFiles {
         BufferedImage samples = codec.decode(elic, options.withStoredProfile(true));
         Metadata metadata = Elic.metadata(elic);
         if (options.region().isPresent()) {
-            // The thumbnail would show what was cropped away.
+            // The thumbnail would show what was cropped away, as would the previews and depth maps that XMP may hold.
             metadata = metadata.withExif(
-                    metadata.exif().map(Exif::withoutThumbnail).orElse(null));
+                            metadata.exif().map(Exif::withoutThumbnail).orElse(null))
+                    .withXmp(null);
         }
         return new Picture(samples, metadata);
     }

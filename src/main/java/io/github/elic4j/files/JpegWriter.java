@@ -3,6 +3,7 @@ package io.github.elic4j.files;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.image.JdkPlugins;
 import io.github.elic4j.image.PixelReader;
 import io.github.elic4j.image.PixelWriter;
 import io.github.elic4j.image.Profiles;
@@ -64,7 +65,7 @@ final class JpegWriter {
     }
 
     private static byte[] compressed(BufferedImage image) throws IOException {
-        ImageWriter writer = SourceFormat.JPEG.ofTheJdk(ImageIO.getImageWritersByFormatName("JPEG"));
+        ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("JPEG"), "JPEG");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ImageOutputStream stream = new MemoryCacheImageOutputStream(bytes)) {
             ImageWriteParam param = writer.getDefaultWriteParam();

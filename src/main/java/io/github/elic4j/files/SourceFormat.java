@@ -3,13 +3,13 @@ package io.github.elic4j.files;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.image.JdkPlugins;
 import java.awt.image.BufferedImage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
@@ -151,18 +151,7 @@ enum SourceFormat {
         } else if (this == WEBP) {
             return twelveMonkeys("webp", "WebP");
         }
-        return ofTheJdk(ImageIO.getImageReadersByFormatName(name()));
-    }
-
-    /** The JDK's own among this format's readers or writers. */
-    <T> T ofTheJdk(Iterator<T> plugins) throws ElicException {
-        while (plugins.hasNext()) {
-            T plugin = plugins.next();
-            if (plugin.getClass().getModule() == ImageIO.class.getModule()) {
-                return plugin;
-            }
-        }
-        throw new ElicException(Reason.MISSING_DEPENDENCY, "the JDK's " + this + " plug-in has been deregistered");
+        return JdkPlugins.among(ImageIO.getImageReadersByFormatName(name()), name());
     }
 
     private static ImageReader twelveMonkeys(String plugin, String prefix) throws ElicException {

@@ -1,10 +1,10 @@
 package io.github.elic4j.rate;
 
+import io.github.elic4j.image.JdkPlugins;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Iterator;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
@@ -30,7 +30,7 @@ record JpegCoder(double quality) implements Coder {
 
     @Override
     public byte[] encode(BufferedImage picture) throws IOException {
-        ImageWriter writer = builtIn(ImageIO.getImageWritersByFormatName("jpeg"));
+        ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("jpeg"), "JPEG");
         ImageWriteParam param = writer.getDefaultWriteParam();
         param.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
         param.setCompressionQuality((float) (quality / 100));
@@ -46,22 +46,12 @@ record JpegCoder(double quality) implements Coder {
 
     @Override
     public BufferedImage decode(byte[] file) throws IOException {
-        ImageReader reader = builtIn(ImageIO.getImageReadersByFormatName("jpeg"));
+        ImageReader reader = JdkPlugins.among(ImageIO.getImageReadersByFormatName("jpeg"), "JPEG");
         try (ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(file))) {
             reader.setInput(in, true, true);
             return reader.read(0);
         } finally {
             reader.dispose();
         }
-    }
-
-    private static <T> T builtIn(Iterator<T> plugIns) throws IOException {
-        while (plugIns.hasNext()) {
-            T plugIn = plugIns.next();
-            if (plugIn.getClass().getModule() == ImageIO.class.getModule()) {
-                return plugIn;
-            }
-        }
-        throw new IOException("the JDK's JPEG plug-in has been deregistered");
     }
 }

@@ -75,13 +75,17 @@ class ElicFilesTest {
         camera.add(0xe1, Bytes.slice(jpeg, at, ((jpeg[at - 2] & 255) << 8 | (jpeg[at - 1] & 255)) - 2));
         byte[] elic = Elic.encode(
                 Pictures.photo(20, 20, BufferedImage.TYPE_INT_RGB),
-                BEST.withMetadata(Metadata.none().withExif(camera.exif())));
+                BEST.withMetadata(Metadata.none()
+                        .withExif(camera.exif())
+                        .withXmp(Bytes.of("<xmpGImg:image>/9j/</xmpGImg:image>"))));
 
         DecodeOptions all = DecodeOptions.defaults();
         Picture whole = ElicFiles.decode(CODEC, new ByteArrayInputStream(elic), all);
         Picture crop = ElicFiles.decode(CODEC, new ByteArrayInputStream(elic), all.withRegion(1, 1, 5, 5));
         assertThat(whole.metadata().exif().orElseThrow()).asHexString().contains("FFD8FF");
         assertThat(crop.metadata().exif().orElseThrow()).asHexString().doesNotContain("FFD8FF");
+        assertThat(whole.metadata().xmp()).isPresent();
+        assertThat(crop.metadata().xmp()).isEmpty();
     }
 
     @Test
