@@ -21,8 +21,8 @@ import org.nd4j.linalg.api.ops.impl.layers.convolution.config.DeConv2DConfig;
  * A SameDiff graph of fixed shapes, with its backward pass.
  *
  * <p>The backward operations join the same graph in one reverse sweep. {@code SameDiff.createGradFunction} takes no
- * gradient rule from outside, and {@link #lowerBound} needs one; so do broadcasts and ReLU, whose own rules are 10 to
- * 100 times slower than the operations that stand for them here. Only what ND4J 1.0.0-M1.1 and M2.1 share is used.
+ * gradient rule from outside, and {@link #lowerBound} needs one; so do broadcasts and ReLU, whose own rules are 6 to
+ * 25 times slower than the operations that stand for them here. Only what ND4J 1.0.0-M1.1 and M2.1 share is used.
  */
 final class Graph {
     private static final int CHANNELS = 3;

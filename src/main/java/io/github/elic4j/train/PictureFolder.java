@@ -2,11 +2,10 @@ package io.github.elic4j.train;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.files.FolderListing;
 import io.github.elic4j.files.Picture;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's pictures, in a seeded order. One that cannot be used is reported once and passed over. Thread-safe. */
@@ -40,14 +38,11 @@ final class PictureFolder {
         if (!Files.isDirectory(folder)) {
             throw new IOException(folder + " is not a folder");
         }
-        List<Path> files;
-        try (Stream<Path> walk = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            files = new ArrayList<>(walk.filter(Files::isRegularFile)
-                    .filter(file -> !isHidden(folder.relativize(file)) && !RunFiles.isOutput(file))
-                    .sorted()
-                    .toList());
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
+        List<Path> files = new ArrayList<>();
+        for (FolderListing.Item item : FolderListing.of(folder, null)) {
+            if (!isHidden(folder.relativize(item.path())) && !RunFiles.isOutput(item.path())) {
+                files.add(item.path());
+            }
         }
         Collections.shuffle(files, new Random(Seeds.ORDER.random(seed, 0).nextLong()));
         return new PictureFolder(folder, files, listener);
