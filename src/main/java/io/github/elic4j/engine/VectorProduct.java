@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A matrix product on the Vector API, four rows by one to four vectors at a time in registers. Each shape is written
  * out in full, because a vector that crosses a call becomes an object on the heap. The shapes hold nothing but the sum:
- * with the finish inside, C2 takes seconds over them and then gives up on the vectors.
+ * with the finish inside, C2 gives up on the vectors.
  */
 final class VectorProduct {
     /** With the 16 registers of narrower machines, C2 spills the sums of any shape wider than two vectors. */
