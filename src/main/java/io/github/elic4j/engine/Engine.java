@@ -59,7 +59,7 @@ public final class Engine {
         return network;
     }
 
-    /** Begins work at a rate from 0 to 1. Sessions on the same workers may nest, between steps. */
+    /** Begins work at a rate from 0 to 1.  */
     public Session open(double rate, Workers workers) {
         prime();
         return new Session(this, rate, workers);

@@ -112,26 +112,14 @@ final class Memory {
     synchronized void reset(int slabsToKeep) {
         slabs.removeIf(slab -> slab.length != slabLength);
         slabs.subList(Math.min(slabsToKeep, slabs.size()), slabs.size()).clear();
-        restore(new Mark(List.of(), 0, 0));
-    }
-
-    synchronized Mark mark() {
-        return new Mark(List.copyOf(gaps), slabs.size(), linesInUse);
-    }
-
-    /** Takes back all that was handed out since the mark. Nothing older may have been freed meanwhile. */
-    synchronized void restore(Mark mark) {
-        linesInUse = mark.linesInUse();
+        linesInUse = 0;
         gaps.clear();
-        gaps.addAll(mark.gaps());
-        for (int slab = mark.slabs(); slab < slabs.size(); slab++) {
+        for (int slab = 0; slab < slabs.size(); slab++) {
             gaps.add(whole(slab));
         }
     }
 
-    record Mark(List<Gap> gaps, int slabs, int linesInUse) {}
-
-    record Gap(int slab, int at, int length) implements Comparable<Gap> {
+    private record Gap(int slab, int at, int length) implements Comparable<Gap> {
         @Override
         public int compareTo(Gap other) {
             return slab != other.slab ? Integer.compare(slab, other.slab) : Integer.compare(at, other.at);

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import org.jspecify.annotations.Nullable;
 
 /** One call's use of an {@link Engine}: its rate, threads and working memory. Its maps are void once it is closed. */
 public final class Session implements AutoCloseable {
@@ -24,9 +23,6 @@ public final class Session implements AutoCloseable {
     private final double rate;
     private final Workers workers;
     private final Memory memory;
-    /** What to go back to, if the memory is on loan from an outer session. */
-    private final Memory.@Nullable Mark outer;
-
     private final Kernels[] kernels;
     private final Map<Engine.Part, PackedWeights> weights = new EnumMap<>(Engine.Part.class);
     private final Map<String, Finish> finishes = new HashMap<>();
@@ -37,9 +33,7 @@ public final class Session implements AutoCloseable {
         this.engine = engine;
         this.rate = rate;
         this.workers = workers;
-        Memory lent = workers.memory();
-        this.memory = lent == null ? idleMemory() : lent;
-        this.outer = lent == null ? null : lent.mark();
+        this.memory = idleMemory();
         this.kernels = new Kernels[workers.threads()];
         this.scratch = new Scratch[workers.threads()];
         for (int worker = 0; worker < kernels.length; worker++) {
@@ -47,7 +41,6 @@ public final class Session implements AutoCloseable {
             scratch[worker] = new Scratch(memory);
         }
         this.shared = new Scratch[] {new Scratch(memory), new Scratch(memory)};
-        workers.setMemory(memory);
     }
 
     private static Memory idleMemory() {
@@ -100,13 +93,8 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        if (outer != null) {
-            memory.restore(outer);
-        } else {
-            workers.setMemory(null);
-            memory.reset(KEPT_SLABS);
-            IDLE.push(new SoftReference<>(memory));
-        }
+        memory.reset(KEPT_SLABS);
+        IDLE.push(new SoftReference<>(memory));
     }
 
     private PackedWeights weights(Conv conv) {

@@ -32,7 +32,6 @@ public final class Workers implements AutoCloseable {
     private final AtomicIntegerArray hired;
     private volatile @Nullable Job job;
     private volatile boolean closed;
-    private @Nullable Memory memory;
 
     public Workers(Executor executor, int threads) {
         this.executor = executor;
@@ -47,16 +46,6 @@ public final class Workers implements AutoCloseable {
 
     public int threads() {
         return threads;
-    }
-
-    /** The working memory of the session that is open on these workers. */
-    @Nullable
-    Memory memory() {
-        return memory;
-    }
-
-    void setMemory(@Nullable Memory memory) {
-        this.memory = memory;
     }
 
     /**
