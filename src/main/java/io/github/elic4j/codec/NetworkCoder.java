@@ -10,7 +10,6 @@ import io.github.elic4j.engine.RowSource;
 import io.github.elic4j.engine.Session;
 import io.github.elic4j.engine.Synthesis;
 import io.github.elic4j.engine.Workers;
-import io.github.elic4j.entropy.RangeDecoder;
 import io.github.elic4j.model.Architecture;
 import io.github.elic4j.model.Network;
 import java.nio.ByteBuffer;
@@ -89,18 +88,14 @@ public final class NetworkCoder {
             TileGrid grid, double rate, IntFunction<ByteBuffer> streams, Rect region, RgbSink out, Workers workers)
             throws ElicException {
         try (Session session = engine.open(rate, workers)) {
-            Quantization quantization = quantization(session);
-            SerialLoop loop = new SerialLoop(session, quantization);
+            SerialLoop loop = new SerialLoop(session, quantization(session));
             RowSource latents = (map, band) -> {
                 Rect tiles = band.cells(grid.tileLatents());
                 for (int row = tiles.y(); row < tiles.bottom(); row++) {
                     for (int column = tiles.x(); column < tiles.right(); column++) {
                         int index = row * grid.columns() + column;
                         Rect tile = grid.latents(index);
-                        LatentReader reader = new LatentReader(quantization, new RangeDecoder(streams.apply(index)));
-                        FeatureMap hyper = loop.hyperFeatures(tile, reader);
-                        FeatureMap yHat = loop.latents(tile, hyper, reader);
-                        hyper.release();
+                        FeatureMap yHat = loop.decode(tile, streams.apply(index));
                         copy(yHat, tile, map, tile.intersect(band), workers);
                         yHat.release();
                     }
@@ -118,10 +113,7 @@ public final class NetworkCoder {
     /** One tile's ŷ, from a stream that {@link #encode} wrote. */
     FeatureMap latents(Rect tile, double rate, ByteBuffer stream, Workers workers) {
         try (Session session = engine.open(rate, workers)) {
-            Quantization quantization = quantization(session);
-            SerialLoop loop = new SerialLoop(session, quantization);
-            LatentReader reader = new LatentReader(quantization, new RangeDecoder(stream));
-            FeatureMap yHat = loop.latents(tile, loop.hyperFeatures(tile, reader), reader);
+            FeatureMap yHat = new SerialLoop(session, quantization(session)).decode(tile, stream);
             FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
             copy.copyFrom(yHat, yHat.area(), 0, 0);
             return copy;

@@ -6,8 +6,10 @@ import io.github.elic4j.engine.FeatureMap;
 import io.github.elic4j.engine.Predictor;
 import io.github.elic4j.engine.Rect;
 import io.github.elic4j.engine.Session;
+import io.github.elic4j.entropy.RangeDecoder;
 import io.github.elic4j.model.Architecture;
 import io.github.elic4j.model.Architecture.Group;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
 /**
@@ -59,6 +61,15 @@ final class SerialLoop {
         this.architecture = session.network().architecture();
         this.quantization = quantization;
         session.pack(architecture.entropyModel().convs());
+    }
+
+    /** The ŷ that one tile's stream holds. */
+    FeatureMap decode(Rect tile, ByteBuffer stream) {
+        Symbols reader = new LatentReader(quantization, new RangeDecoder(stream));
+        FeatureMap hyper = hyperFeatures(tile, reader);
+        FeatureMap yHat = latents(tile, hyper, reader);
+        hyper.release();
+        return yHat;
     }
 
     /** Codes y, after {@link #hyperFeatures} has coded z, and returns ŷ. */
