@@ -43,7 +43,7 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- ND4J would bring versions too old for Spark and commons-csv. -->
+      <!-- ND4J would bring versions too old for Spark. -->
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
@@ -143,12 +143,6 @@
           <artifactId>animated-gif-lib</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -258,7 +252,7 @@
       </resource>
       <resource>
         <directory>models</directory>
-        <targetPath>io/github/elic4j/model</targetPath>
+        <targetPath>io/github/elic4j/internal/model</targetPath>
         <includes>
           <include>compact.safetensors</include>
         </includes>
@@ -471,6 +465,33 @@
       </build>
     </profile>
 
+    <!-- -Dshuffle=SEED runs test classes and their methods in a random order. -->
+    <profile>
+      <id>shuffle</id>
+      <activation>
+        <property>
+          <name>shuffle</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <runOrder>random</runOrder>
+              <runOrderRandomSeed>${shuffle}</runOrderRandomSeed>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.testmethod.order.default = org.junit.jupiter.api.MethodOrderer$Random
+                  junit.jupiter.execution.order.random.seed = ${shuffle}
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Adds the sources and Javadoc jars. -->
     <profile>
       <id>release</id>
@@ -500,7 +521,7 @@
               <doclint>all,-missing</doclint>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
-              <excludePackageNames>*.cli,*.codec,*.engine,*.entropy,*.image,*.model,*.report</excludePackageNames>
+              <excludePackageNames>*.cli,*.internal,*.internal.*</excludePackageNames>
               <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
             </configuration>
             <executions>

@@ -19,6 +19,8 @@
         <excludes>
           <exclude>**/module-info.class</exclude>
           <exclude>META-INF/maven/**</exclude>
+          <!-- The progress bar uses JLine only to measure text, and never opens a terminal. -->
+          <exclude>org/jline/nativ/*/*/**</exclude>
         </excludes>
       </unpackOptions>
     </dependencySet>

@@ -1,20 +1,23 @@
 package io.github.elic4j;
 
 import java.awt.Rectangle;
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** How to decode. Immutable. */
-public final class DecodeOptions {
+/** How to decode. Immutable. A serialised copy has no progress listener. */
+public final class DecodeOptions implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     private static final DecodeOptions DEFAULTS = new DecodeOptions(null, 1, 1, false, null);
 
     private final @Nullable Rectangle region;
     private final int subsamplingX;
     private final int subsamplingY;
     private final boolean storedProfile;
-    private final @Nullable DoubleConsumer progress;
+    private final transient @Nullable DoubleConsumer progress;
 
     private DecodeOptions(
             @Nullable Rectangle region,
@@ -88,7 +91,6 @@ public final class DecodeOptions {
         return progress;
     }
 
-    /** Names every setting that changes the pixels, the same way in every run. */
     @Override
     public String toString() {
         String part = region == null ? "all" : region.width + "x" + region.height + "+" + region.x + "+" + region.y;

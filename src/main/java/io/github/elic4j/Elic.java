@@ -1,6 +1,7 @@
 package io.github.elic4j;
 
-import io.github.elic4j.codec.ContainerReader;
+import io.github.elic4j.internal.container.ContainerReader;
+import io.github.elic4j.internal.picture.Headers;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

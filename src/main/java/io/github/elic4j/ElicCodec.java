@@ -1,9 +1,14 @@
 package io.github.elic4j;
 
-import io.github.elic4j.codec.Heap;
-import io.github.elic4j.codec.Layout;
-import io.github.elic4j.engine.Workers;
-import io.github.elic4j.io.AtomicFile;
+import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.picture.Headers;
+import io.github.elic4j.internal.picture.ImageDecoder;
+import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.picture.WarmUp;
+import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.runtime.ProgressMeter;
+import io.github.elic4j.internal.runtime.Workers;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 
 /**
@@ -89,7 +93,8 @@ public final class ElicCodec {
 
     public byte[] encode(BufferedImage image, EncodeOptions options) throws IOException {
         checkSize(image.getWidth(), image.getHeight());
-        return run(workers -> ImageEncoder.encode(image, options, model, workers));
+        return run(workers -> ImageEncoder.encode(
+                image, options, CodingModel.of(model), workers, new ProgressMeter(options.progress())));
     }
 
     /** Writes nothing unless encoding succeeds. */
@@ -126,7 +131,7 @@ public final class ElicCodec {
 
     /** Gives {@code TYPE_3BYTE_BGR}, {@code TYPE_4BYTE_ABGR}, {@code TYPE_BYTE_GRAY}, or two bands of grey and alpha. */
     public BufferedImage decode(InputStream in, DecodeOptions options) throws IOException {
-        return run(workers -> decoder(in, workers).decode(options));
+        return run(workers -> decoder(in, workers).decode(options, new ProgressMeter(options.progress())));
     }
 
     public ImageInfo verify(byte[] file) throws IOException {
@@ -151,26 +156,15 @@ public final class ElicCodec {
 
     private ImageDecoder decoder(InputStream in, Workers workers) throws IOException {
         // The bundled model's hash is known without loading it, so it is the cheapest to try.
-        List<ElicModel> models = new ArrayList<>(List.of(ElicModel.bundled(), model));
-        models.addAll(otherModels);
+        List<CodingModel> models = new ArrayList<>(List.of(CodingModel.COMPACT, CodingModel.of(model)));
+        for (ElicModel other : otherModels) {
+            models.add(CodingModel.of(other));
+        }
         return new ImageDecoder(in, models, maxPixels, workers);
     }
 
-    private interface Call<T> {
-        T with(Workers workers) throws IOException;
-    }
-
-    private <T> T run(Call<T> call) throws IOException {
-        try (Workers workers = new Workers(executor, threads)) {
-            return call.with(workers);
-        } catch (CancellationException e) {
-            if (!Thread.currentThread().isInterrupted()) {
-                throw e;
-            }
-            throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
-        } catch (OutOfMemoryError e) {
-            throw Heap.exhausted(e);
-        }
+    private <T> T run(Workers.Work<T> work) throws IOException {
+        return Workers.call(executor, threads, work);
     }
 
     /** Collects a codec's settings. */

@@ -1,13 +1,16 @@
 package io.github.elic4j;
 
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** How to encode. Immutable. A quality, a size target and a PSNR target each replace the other two. */
-public final class EncodeOptions {
+/** How to encode. Immutable. A quality, a size target and a PSNR target each replace the other two. A serialised copy has no progress listener. */
+public final class EncodeOptions implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** What a model with a quality setting uses when none is named. */
     public static final double DEFAULT_QUALITY = 60;
 
@@ -24,7 +27,7 @@ public final class EncodeOptions {
     private final double value;
     private final boolean networkOnly;
     private final Metadata metadata;
-    private final @Nullable DoubleConsumer progress;
+    private final transient @Nullable DoubleConsumer progress;
 
     private EncodeOptions(
             Aim aim, double value, boolean networkOnly, Metadata metadata, @Nullable DoubleConsumer progress) {
@@ -118,7 +121,6 @@ public final class EncodeOptions {
         return progress;
     }
 
-    /** Names every setting that changes the bytes, the same way in every run. */
     @Override
     public String toString() {
         String setting =

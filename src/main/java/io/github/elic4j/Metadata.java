@@ -1,11 +1,13 @@
 package io.github.elic4j;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What travels with a picture's samples. The codec stores each part byte for byte. Immutable. */
-public final class Metadata {
+public final class Metadata implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final Metadata NONE = new Metadata(null, null, null);
 
     private final byte @Nullable [] iccProfile;
@@ -73,6 +75,6 @@ public final class Metadata {
     }
 
     private static String describe(byte @Nullable [] part) {
-        return part == null ? "none" : part.length + " bytes #" + Integer.toHexString(Arrays.hashCode(part));
+        return part == null ? "none" : part.length + " bytes";
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.management.ThreadMXBean;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.TinyModel;
@@ -94,7 +95,7 @@ class BadInputTest {
 
     @Test
     void anotherModelIsNamedBesideOurs() throws IOException {
-        ElicModel tiny = ElicModel.of(TinyModel.create(false));
+        ElicModel tiny = Fixtures.model(TinyModel.create(false));
         byte[] file = ElicCodec.builder()
                 .model(tiny)
                 .build()
@@ -115,8 +116,9 @@ class BadInputTest {
 
     @Test
     void aSingleRateModelHasNoQuality() {
-        ElicCodec codec =
-                ElicCodec.builder().model(ElicModel.of(TinyModel.create(false))).build();
+        ElicCodec codec = ElicCodec.builder()
+                .model(Fixtures.model(TinyModel.create(false)))
+                .build();
         BufferedImage image = new BufferedImage(4, 4, BufferedImage.TYPE_INT_RGB);
         assertThat(refusal(Reason.UNSUPPORTED, () -> codec.encode(image, EncodeOptions.quality(60))))
                 .hasMessageContaining("single rate");

@@ -3,7 +3,9 @@ package io.github.elic4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.HardPictures;
+import io.github.elic4j.testing.Jvms;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
@@ -17,16 +19,18 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ElicCodecTest {
     private final ElicCodec codec = ElicCodec.builder().threads(2).build();
@@ -123,6 +127,17 @@ class ElicCodecTest {
     }
 
     @Test
+    void aListenerMayThrowACheckedExceptionAsInKotlin() {
+        Exception stop = new TimeoutException();
+        EncodeOptions options = EncodeOptions.defaults().withProgress(fraction -> {
+            if (fraction > 0) {
+                Fixtures.throwUndeclared(stop);
+            }
+        });
+        assertThatThrownBy(() -> codec.encode(Samples.photo(64, 300), options)).isSameAs(stop);
+    }
+
+    @Test
     void anInterruptedCallStopsAndLeavesTheCodecSound() throws IOException {
         BufferedImage image = Samples.photo(64, 1100);
         byte[] file = codec.encode(image);
@@ -153,35 +168,48 @@ class ElicCodecTest {
         assertThat(offered).hasPositiveValue();
     }
 
-    @Test
-    void warmingUpIgnoresThePixelLimitAndLeavesOnlyDaemons() throws IOException {
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
-        codec.toBuilder().threads(3).maxPixels(256).build().warmUp();
-        assertThat(Thread.getAllStackTraces().keySet())
-                .anyMatch(thread -> thread.getName().startsWith("elic4j"))
-                .allMatch(thread -> thread.isDaemon() || before.contains(thread));
+    /** Each of these looks at the whole JVM, so it gets one that no other test has used. */
+    @ParameterizedTest
+    @ValueSource(classes = {WarmsUp.class, DecodesOften.class})
+    void aJvmIsLeftAsItWas(Class<?> program) throws Exception {
+        assertThat(Jvms.run(Jvms.VECTORS, program)).isEqualTo("sound");
     }
 
-    @Test
-    void aThousandSmallDecodesLeaveMemoryFlat() throws IOException {
-        List<byte[]> files = new ArrayList<>();
-        for (int i = 0; i < 10; i++) {
-            files.add(
-                    codec.encode(HardPictures.patched(Samples.photo(8 + i, 24 - i), i), EncodeOptions.quality(10 * i)));
+    /** Warming up ignores the pixel limit, and leaves only daemons. */
+    static final class WarmsUp {
+        public static void main(String[] args) throws IOException {
+            ElicCodec.builder().threads(3).maxPixels(256).build().warmUp();
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .anyMatch(thread -> thread.getName().startsWith("elic4j"))
+                    .allMatch(thread -> thread.isDaemon() || thread == Thread.currentThread());
+            System.out.println("sound");
         }
-        long before = 0;
-        for (int i = 0; i < 1100; i++) {
-            codec.decode(files.get(i % files.size()));
-            before = i == 99 ? liveBytes() : before;
-        }
-        assertThat(liveBytes() - before).isLessThan(1 << 20);
     }
 
-    private static long liveBytes() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
-                + ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-                        .mapToLong(BufferPoolMXBean::getMemoryUsed)
-                        .sum();
+    /** A thousand small decodes leave memory flat. */
+    static final class DecodesOften {
+        public static void main(String[] args) throws IOException {
+            ElicCodec codec = ElicCodec.builder().threads(2).build();
+            List<byte[]> files = new ArrayList<>();
+            for (int i = 0; i < 10; i++) {
+                files.add(codec.encode(
+                        HardPictures.patched(Samples.photo(8 + i, 24 - i), i), EncodeOptions.quality(10 * i)));
+            }
+            long before = 0;
+            for (int i = 0; i < 1100; i++) {
+                codec.decode(files.get(i % files.size()));
+                before = i == 99 ? liveBytes() : before;
+            }
+            assertThat(liveBytes() - before).isLessThan(1 << 20);
+            System.out.println("sound");
+        }
+
+        private static long liveBytes() {
+            System.gc();
+            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
+                    + ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                            .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                            .sum();
+        }
     }
 }

@@ -78,8 +78,9 @@ class FallbackTest {
 
     @Test
     void anyOtherModelIsHeldToTheFloorOfQuality60() throws IOException {
-        ElicCodec codec =
-                ElicCodec.builder().model(ElicModel.of(TinyModel.create(false))).build();
+        ElicCodec codec = ElicCodec.builder()
+                .model(Fixtures.model(TinyModel.create(false)))
+                .build();
         BufferedImage image = Samples.photo(1040, 1030);
         byte[] file = codec.encode(image);
         assertThat(Elic.info(file).coding()).isEqualTo(Coding.CORRECTED);

@@ -127,7 +127,7 @@ class RoundTripTest {
         assertThat(loaded)
                 .contains(ImageInfo.class.getName())
                 .hasSizeLessThan(30)
-                .noneMatch(name -> name.contains(".model.") || name.contains(".image.") || name.contains("Coder"));
+                .noneMatch(name -> name.matches(".*(Network|Tensor|Model|Pixel|Coder|\\.engine\\.).*"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.github.elic4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.elic4j.testing.Jvms;
 import java.awt.image.BufferedImage;
 import java.io.File;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Other JVMs, started with other flags, must write the same bytes and decode the committed files to the same pixels. */
 class SameBitsTest {
-    private static final String VECTORS = "--add-modules=jdk.incubator.vector";
+    private static final String VECTORS = Jvms.VECTORS;
     private static String here;
 
     @BeforeAll
@@ -31,14 +32,14 @@ class SameBitsTest {
     @ValueSource(
             strings = {
                 "-Dthreads=1",
-                VECTORS + " -Dthreads=7 -Delic4j.bandBlocks=1",
+                VECTORS + " -Dthreads=7 -Delic4j.bandPatches=1",
                 VECTORS + " -XX:UseAVX=2",
                 VECTORS + " -XX:MaxVectorSize=16",
                 VECTORS + " -XX:-UseFMA",
                 VECTORS + " -XX:TieredStopAtLevel=1"
             })
     void onThisJdk(String flags) throws Exception {
-        assertThat(fingerprintOf(System.getProperty("java.home"), flags)).isEqualTo(here);
+        assertThat(Jvms.run(flags, SameBitsTest.class)).isEqualTo(here);
     }
 
     @ParameterizedTest
@@ -46,17 +47,7 @@ class SameBitsTest {
     void onAnotherJdk(String flags) throws Exception {
         String home = System.getenv("OTHER_JAVA_HOME");
         assumeTrue(home != null && !home.isEmpty(), "OTHER_JAVA_HOME names no second JDK");
-        assertThat(fingerprintOf(home, flags)).isEqualTo(here);
-    }
-
-    private static String fingerprintOf(String javaHome, String flags) throws Exception {
-        List<String> command = new ArrayList<>(List.of(javaHome + "/bin/java", "-XX:+IgnoreUnrecognizedVMOptions"));
-        command.addAll(List.of(flags.split(" ")));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), SameBitsTest.class.getName()));
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        List<String> output = process.inputReader().lines().toList();
-        assertThat(process.waitFor()).as(output.toString()).isZero();
-        return output.get(output.size() - 1);
+        assertThat(Jvms.runOn(home, flags, SameBitsTest.class)).isEqualTo(here);
     }
 
     public static void main(String[] args) throws IOException {

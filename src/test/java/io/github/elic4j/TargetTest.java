@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.elic4j.rate.Metrics;
+import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Samples;
 import io.github.elic4j.testing.TinyModel;
@@ -53,8 +54,9 @@ class TargetTest {
 
     @Test
     void aSingleRateModelHasOneTry() throws IOException {
-        ElicCodec codec =
-                ElicCodec.builder().model(ElicModel.of(TinyModel.create(false))).build();
+        ElicCodec codec = ElicCodec.builder()
+                .model(Fixtures.model(TinyModel.create(false)))
+                .build();
         byte[] file = codec.encode(photo);
         assertThat(codec.encode(photo, EncodeOptions.targetBytes(file.length))).isEqualTo(file);
         assertThat(unreachable(codec, EncodeOptions.targetBytes(file.length - 1)))

@@ -6,14 +6,15 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.files.OptionalDependency;
+import io.github.elic4j.internal.evaluation.Evaluation;
+import io.github.elic4j.internal.evaluation.HtmlReport;
+import io.github.elic4j.internal.evaluation.Series;
+import io.github.elic4j.internal.evaluation.Summary;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.runtime.OptionalDependency;
 import io.github.elic4j.rate.Coder;
-import io.github.elic4j.rate.Evaluation;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
-import io.github.elic4j.rate.Series;
-import io.github.elic4j.report.HtmlReport;
-import io.github.elic4j.report.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +129,7 @@ final class EvalCommand implements Callable<Integer> {
         int firstCheckpoint = 0;
         for (int i = 0; i < loaded.size(); i++) {
             ElicCodec codec = base.toBuilder().model(loaded.get(i)).build();
-            if (codec.model().isRated()) {
+            if (codec.model().hasQualitySetting()) {
                 List<Coder> coders = (qualities.isEmpty() ? DEFAULT_QUALITIES : qualities)
                         .stream()
                                 .sorted()
@@ -142,7 +143,7 @@ final class EvalCommand implements Callable<Integer> {
             }
         }
         if (series.isEmpty() && !qualities.isEmpty()) {
-            base.model().rate(options.withQuality(qualities.get(0)));
+            CodingModel.of(base.model()).quality(options.withQuality(qualities.get(0)));
         }
         if (!checkpoints.isEmpty()) {
             series.add(firstCheckpoint, new Series("checkpoints", checkpoints));

@@ -1,7 +1,7 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.ElicException;
-import io.github.elic4j.files.OptionalDependency;
+import io.github.elic4j.internal.runtime.OptionalDependency;
 import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;

@@ -1,7 +1,7 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.ElicException;
-import io.github.elic4j.files.OptionalDependency;
+import io.github.elic4j.internal.runtime.OptionalDependency;
 
 /** Starts the command line. Exit status: 0 done, 1 bad input or a failed write, 2 wrong usage. */
 public final class Main {

@@ -1,6 +1,6 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.files.Failures;
+import io.github.elic4j.internal.runtime.Failures;
 import java.nio.file.FileAlreadyExistsException;
 
 /** The lines on standard error. With {@code -Delic.debug=true} a stack trace follows each failure. */

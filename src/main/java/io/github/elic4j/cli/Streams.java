@@ -1,7 +1,6 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.files.ElicFiles;
-import io.github.elic4j.io.AtomicFile;
+import io.github.elic4j.internal.runtime.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
@@ -39,7 +38,7 @@ final class Streams {
     /** Fails before any work is done if {@link #write} would. */
     static void checkOutput(Path input, Path output, boolean force) throws IOException {
         if (!isStandard(output)) {
-            ElicFiles.checkTarget(input, output, force);
+            AtomicFile.checkTarget(input, output, force);
         }
     }
 

@@ -1,4 +1,6 @@
-/** The command line. */
+/**
+ * The command line: one class for each command. Start at {@code Commands}.
+ */
 @NullMarked
 package io.github.elic4j.cli;
 

@@ -5,12 +5,14 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
-import io.github.elic4j.io.AtomicFile;
+import io.github.elic4j.internal.formats.StoredPicture;
+import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.runtime.AtomicFile;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -23,7 +25,7 @@ public final class ElicFiles {
 
     /** Encodes a PNG, JPEG, TIFF, WebP, BMP or GIF file. {@code elic} is replaced in one step, or not at all. */
     public static void encode(ElicCodec codec, Path picture, Path elic, EncodeOptions options) throws IOException {
-        checkTarget(picture, elic, true);
+        AtomicFile.checkTarget(picture, elic, true);
         AtomicFile.write(elic, true, encode(codec, Picture.read(picture, codec.maxPixels()), options));
     }
 
@@ -51,7 +53,7 @@ public final class ElicFiles {
     /** Like {@link #decode(ElicCodec, Path, Path)}, for a region or with subsampling. */
     public static void decode(ElicCodec codec, Path elic, Path picture, DecodeOptions options) throws IOException {
         PictureFormat format = PictureFormat.of(picture);
-        checkTarget(elic, picture, true);
+        AtomicFile.checkTarget(elic, picture, true);
         try (InputStream in = Files.newInputStream(elic)) {
             Picture decoded = decode(codec, in, options);
             AtomicFile.write(picture, true, out -> decoded.write(format, out));
@@ -81,14 +83,6 @@ public final class ElicFiles {
                             metadata.exif().map(Exif::withoutThumbnail).orElse(null))
                     .withXmp(null);
         }
-        return new Picture(samples, metadata);
-    }
-
-    /** Fails if {@code target} cannot be written, or is {@code source} under this or another name. */
-    public static void checkTarget(Path source, Path target, boolean overwrite) throws IOException {
-        if (Files.isRegularFile(target) && Files.exists(source) && Files.isSameFile(source, target)) {
-            throw new FileSystemException(target.toString(), null, "is the input itself");
-        }
-        AtomicFile.checkWritable(target, overwrite);
+        return new Picture(new StoredPicture(samples, metadata));
     }
 }

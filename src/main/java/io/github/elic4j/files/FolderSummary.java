@@ -2,8 +2,6 @@ package io.github.elic4j.files;
 
 import io.github.elic4j.files.Manifest.Entry;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -14,15 +12,6 @@ import java.util.Locale;
  * @param skipped how many of them an earlier run had finished
  */
 public record FolderSummary(List<Entry> entries, int skipped) {
-    /** From the outcomes in any order. */
-    public static FolderSummary of(Collection<FileTask.Outcome> outcomes) {
-        return new FolderSummary(
-                outcomes.stream()
-                        .map(FileTask.Outcome::entry)
-                        .sorted(Comparator.comparing(Entry::source))
-                        .toList(),
-                (int) outcomes.stream().filter(FileTask.Outcome::skipped).count());
-    }
 
     public List<Entry> failed() {
         return entries.stream().filter(entry -> entry.error() != null).toList();

@@ -1,11 +1,14 @@
 package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
-import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
-import io.github.elic4j.image.PixelReader;
-import io.github.elic4j.image.Profiles;
-import java.awt.color.ColorSpace;
+import io.github.elic4j.internal.formats.JpegWriter;
+import io.github.elic4j.internal.formats.PngWriter;
+import io.github.elic4j.internal.formats.SourceFormat;
+import io.github.elic4j.internal.formats.StoredPicture;
+import io.github.elic4j.internal.metadata.Orientation;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.runtime.MemoryBudget;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,8 +17,6 @@ import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A PNG, JPEG, TIFF, WebP, BMP or GIF file, read by its content and turned upright, with its profile, EXIF and XMP.
@@ -34,17 +35,13 @@ public final class Picture {
         this.sourceBits = sourceBits;
     }
 
-    Picture(BufferedImage samples, Metadata metadata) {
-        this(samples, metadata, samples.getColorModel().getComponentSize(0));
-    }
-
-    Picture(BufferedImage samples, byte @Nullable [] profile, byte @Nullable [] exif, byte @Nullable [] xmp) {
-        this(samples, Metadata.none().withIccProfile(profile).withExif(exif).withXmp(xmp));
+    Picture(StoredPicture stored) {
+        this(stored.samples(), stored.metadata(), stored.sourceBits());
     }
 
     /** An image as it is, with the profile of its colour space and no other metadata. */
     public static Picture of(BufferedImage image) {
-        return new Picture(image, PixelReader.of(image).profile(), null, null).normalised();
+        return new Picture(new StoredPicture(image, PixelReader.of(image).profile(), null, null).normalised());
     }
 
     /** Reads a file, unless its header gives more than {@code maxPixels}. */
@@ -63,34 +60,16 @@ public final class Picture {
         try {
             return read(whole.readAllBytes(), maxPixels);
         } catch (OutOfMemoryError e) {
-            throw tooLargeForHeap(e);
+            throw MemoryBudget.exhausted(e);
         }
     }
 
     public static Picture read(byte[] file, long maxPixels) throws ElicException {
         try {
-            return SourceFormat.of(file).read(file, maxPixels).normalised();
+            return new Picture(SourceFormat.of(file).read(file, maxPixels).normalised());
         } catch (OutOfMemoryError e) {
-            throw tooLargeForHeap(e);
+            throw MemoryBudget.exhausted(e);
         }
-    }
-
-    /**
-     * A file's width times its height, from its header alone, for planning memory and threads.
-     *
-     * @return 0 if the header is damaged; reading the file says how
-     * @throws ElicException if the file is no picture
-     */
-    public static long pixels(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return SourceFormat.of(in.readNBytes(SourceFormat.SIGNATURE_BYTES)).pixels(file);
-        }
-    }
-
-    private static ElicException tooLargeForHeap(OutOfMemoryError cause) {
-        long megabytes = Runtime.getRuntime().maxMemory() >> 20;
-        return new ElicException(
-                Reason.TOO_LARGE, "the picture does not fit in a heap of " + megabytes + " MB; raise -Xmx", cause);
     }
 
     /** The picture in sRGB. One with a profile is converted at each call. */
@@ -135,43 +114,6 @@ public final class Picture {
             PngWriter.write(PixelReader.of(samples), metadata, out);
         } else {
             JpegWriter.write(PixelReader.of(samples), metadata, out);
-        }
-    }
-
-    private Picture normalised() {
-        byte[] exif = metadata.exif().orElse(null);
-        byte[] xmp = metadata.xmp().orElse(null);
-        Optional<Orientation> named = exif == null ? Optional.empty() : Exif.orientation(exif);
-        if (named.isEmpty() && xmp != null) {
-            named = Xmp.orientation(xmp);
-        }
-        Orientation orientation = named.orElse(Orientation.UPRIGHT);
-        PixelReader pixels = PixelReader.of(samples);
-        ColorSpace space = samples.getColorModel().getColorSpace();
-        boolean plain = space.isCS_sRGB() || space == ColorSpace.getInstance(ColorSpace.CS_GRAY);
-        return new Picture(
-                plain && orientation == Orientation.UPRIGHT
-                        ? samples
-                        : orientation.copy(pixels).image(),
-                Metadata.none()
-                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK))
-                        .withExif(exif == null ? null : Exif.upright(exif, orientation))
-                        .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
-                sourceBits);
-    }
-
-    /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */
-    private byte @Nullable [] usableProfile(boolean grey, boolean inks) {
-        byte[] profile = metadata.iccProfile().orElse(null);
-        if (profile == null || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile) && !inks)) {
-            return null;
-        }
-        try {
-            Profiles.parse(profile);
-            return profile;
-        } catch (ElicException e) {
-            LoggerFactory.getLogger(Picture.class).warn("Taking the picture as sRGB: {}", e.getMessage());
-            return null;
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Users' picture files, with their orientation, profile, EXIF and XMP: start at {@code ElicFiles}. */
+/** Users' picture files and folders, with their orientation and metadata. Start at {@link io.github.elic4j.files.ElicFiles}. */
 @NullMarked
 package io.github.elic4j.files;
 

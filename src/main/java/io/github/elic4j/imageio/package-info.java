@@ -1,4 +1,7 @@
-/** The ImageIO plug-in, under the format name {@code elic}. */
+/**
+ * The ImageIO plug-in, under the format name {@code elic}. ImageIO finds it by itself; its settings start at {@link
+ * io.github.elic4j.imageio.ElicImageIO}.
+ */
 @NullMarked
 package io.github.elic4j.imageio;
 

@@ -1,21 +1,25 @@
 package io.github.elic4j.rate;
 
-import io.github.elic4j.model.Architecture;
+import io.github.elic4j.internal.model.Architecture;
 import java.util.Objects;
 
-/** The bits spent on each square of a picture. Those of z are spread over the squares that it describes. */
+/** The bits spent on each block of 16x16 pixels. Those of z are spread over the blocks that it describes. */
 public final class BitMap {
-    /** Pixels along the side of a square. */
-    public static final int SQUARE = Architecture.LATENT_SIZE;
+    /** Pixels along the side of a block. */
+    public static final int BLOCK_SIDE = Architecture.LATENT_SIZE;
 
     private final int columns;
     private final int rows;
     private final double[] bits;
 
-    BitMap(int columns, int rows) {
+    /** @param bits row by row */
+    public BitMap(int columns, int rows, double[] bits) {
+        if (columns < 0 || rows < 0 || (long) columns * rows != bits.length) {
+            throw new IllegalArgumentException(bits.length + " values do not fill " + columns + "x" + rows + " blocks");
+        }
         this.columns = columns;
         this.rows = rows;
-        this.bits = new double[columns * rows];
+        this.bits = bits.clone();
     }
 
     public int columns() {
@@ -28,9 +32,5 @@ public final class BitMap {
 
     public double bits(int column, int row) {
         return bits[row * columns + Objects.checkIndex(column, columns)];
-    }
-
-    void add(int column, int row, double more) {
-        bits[row * columns + column] += more;
     }
 }

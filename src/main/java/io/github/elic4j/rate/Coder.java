@@ -3,6 +3,8 @@ package io.github.elic4j.rate;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.evaluation.ElicCoder;
+import io.github.elic4j.internal.evaluation.JpegCoder;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package io.github.elic4j.rate;
 
-import io.github.elic4j.image.PixelReader;
+import io.github.elic4j.internal.metrics.Psnr;
+import io.github.elic4j.internal.metrics.SsimPyramid;
+import io.github.elic4j.internal.pixels.PixelReader;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 
@@ -19,22 +21,12 @@ public final class Metrics {
     /** Peak signal-to-noise ratio in decibels; infinite for equal pictures. */
     public static double psnr(BufferedImage original, BufferedImage decoded) {
         Rows rows = new Rows(original, decoded);
-        long squares = 0;
-        long samples = 0;
+        Psnr psnr = new Psnr(rows.original, rows.original.hasAlpha());
         for (int y = 0; y < original.getHeight(); y++) {
-            samples += 3L * rows.read(y);
-            squares += squaredError(rows.first, rows.second);
+            rows.decoded.readRgb(0, y, original.getWidth(), rows.second);
+            psnr.write(0, y, original.getWidth(), rows.second);
         }
-        return squares == 0 ? Double.POSITIVE_INFINITY : 10 * Math.log10(255.0 * 255 * samples / squares);
-    }
-
-    private static long squaredError(byte[] first, byte[] second) {
-        long sum = 0;
-        for (int i = 0; i < first.length; i++) {
-            int difference = (first[i] & 255) - (second[i] & 255);
-            sum += (long) difference * difference;
-        }
-        return sum;
+        return psnr.decibels();
     }
 
     /**
@@ -82,22 +74,20 @@ public final class Metrics {
             alpha = new byte[original.width()];
         }
 
-        /** Returns the number of visible pixels. The others are black in both rows. */
-        int read(int y) {
+        /** Transparent pixels are black in both rows. */
+        void read(int y) {
             original.readRgb(0, y, alpha.length, first);
             decoded.readRgb(0, y, alpha.length, second);
-            int visible = alpha.length;
+
             if (original.hasAlpha()) {
                 original.readAlpha(0, y, alpha.length, alpha);
                 for (int x = 0; x < alpha.length; x++) {
                     if (alpha[x] == 0) {
                         Arrays.fill(first, 3 * x, 3 * x + 3, (byte) 0);
                         Arrays.fill(second, 3 * x, 3 * x + 3, (byte) 0);
-                        visible--;
                     }
                 }
             }
-            return visible;
         }
     }
 }

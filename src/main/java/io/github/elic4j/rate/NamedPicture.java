@@ -1,8 +1,9 @@
 package io.github.elic4j.rate;
 
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.files.FolderListing;
 import io.github.elic4j.files.Picture;
+import io.github.elic4j.internal.batch.FolderListing;
+import io.github.elic4j.internal.formats.SourceFormat;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,9 +67,9 @@ public final class NamedPicture {
     }
 
     /** Width times height, from the header alone; 0 if that cannot be read, which {@link #image()} then reports. */
-    long pixels() {
+    public long pixels() {
         try {
-            return file == null ? (long) image().getWidth() * image().getHeight() : Picture.pixels(file);
+            return file == null ? (long) image().getWidth() * image().getHeight() : SourceFormat.pixels(file);
         } catch (IOException e) {
             return 0;
         }

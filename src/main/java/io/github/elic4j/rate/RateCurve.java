@@ -1,5 +1,7 @@
 package io.github.elic4j.rate;
 
+import io.github.elic4j.internal.evaluation.CurveJson;
+import io.github.elic4j.internal.evaluation.Pchip;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.github.elic4j.rate;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import io.github.elic4j.internal.evaluation.CurveJson;
 import java.util.List;
 import java.util.Locale;
 
@@ -30,7 +31,7 @@ public record RateEstimate(int width, int height, List<Part> parts, long fileByt
 
     /** For a coder that draws no map. */
     public RateEstimate(int width, int height, List<Part> parts, long fileBytes) {
-        this(width, height, parts, fileBytes, new BitMap(0, 0));
+        this(width, height, parts, fileBytes, new BitMap(0, 0, new double[0]));
     }
 
     public double proxyBits() {

@@ -3,20 +3,12 @@ package io.github.elic4j.rate;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.codec.ContainerWriter;
-import io.github.elic4j.codec.Header;
-import io.github.elic4j.codec.Heap;
-import io.github.elic4j.codec.Layout;
-import io.github.elic4j.codec.Quality;
-import io.github.elic4j.codec.TileGrid;
-import io.github.elic4j.engine.Workers;
-import io.github.elic4j.image.PixelReader;
+import io.github.elic4j.internal.evaluation.Tally;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.runtime.Workers;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CancellationException;
 
 /**
  * Runs a model's parallel and serial loops on a picture, and the real range coder with them. Immutable and thread-safe.
@@ -53,40 +45,15 @@ public final class RateEstimator {
     }
 
     /** Only the options' quality counts. */
-    RateEstimate estimate(BufferedImage picture, EncodeOptions options) throws IOException {
-        ElicModel model = codec.model();
-        double rate = model.rate(options);
+    public RateEstimate estimate(BufferedImage picture, EncodeOptions options) throws IOException {
         codec.checkSize(picture.getWidth(), picture.getHeight());
-        TileGrid grid = new TileGrid(picture.getWidth(), picture.getHeight(), TileGrid.DEFAULT_TILE_LATENTS);
-        Heap.require(model.coder().encodeHeapBytes(grid, codec.threads()), "the estimate");
-
-        BitMap map = new BitMap(grid.latents().width(), grid.latents().height());
-        Tally tally = new Tally(model.network().architecture().groups().size(), map);
-        List<List<byte[]>> tiles = new ArrayList<>();
-        try (Workers workers = new Workers(codec.executor(), codec.threads())) {
-            model.coder()
-                    .estimate(
-                            grid,
-                            rate,
-                            PixelReader.of(picture)::readRgb,
-                            workers,
-                            (tile, stream, yHat) -> {
-                                tally.endTile(stream.length);
-                                tiles.add(List.of(stream));
-                            },
-                            tally);
-        } catch (CancellationException e) {
-            throw new InterruptedIOException("the estimate was interrupted");
-        } catch (OutOfMemoryError e) {
-            throw Heap.exhausted(e);
-        }
-        Header header = new Header(
-                new Layout(grid.width(), grid.height(), Layout.Colour.RGB, false),
-                Header.Coding.NETWORK,
-                model.isRated() ? Quality.of(100 * rate) : Quality.SINGLE_RATE,
-                model.network().hash(),
-                grid.tileLatents());
-        int fileBytes = ContainerWriter.write(header, List.of(), tiles).length;
-        return new RateEstimate(grid.width(), grid.height(), tally.parts(), fileBytes, map);
+        CodingModel model = CodingModel.of(codec.model());
+        Tally tally =
+                new Tally(model.network().architecture().groups().size(), picture.getWidth(), picture.getHeight());
+        byte[] file = Workers.call(
+                codec.executor(),
+                codec.threads(),
+                workers -> ImageEncoder.observe(picture, options, model, workers, tally));
+        return new RateEstimate(picture.getWidth(), picture.getHeight(), tally.parts(), file.length, tally.map());
     }
 }

@@ -2,9 +2,9 @@ package io.github.elic4j.spark;
 
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
-import io.github.elic4j.files.FileTask;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest;
+import io.github.elic4j.internal.batch.FileTask;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;

@@ -1,11 +1,12 @@
 package io.github.elic4j.spark;
 
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.files.FileTask;
-import io.github.elic4j.files.FileTask.Outcome;
-import io.github.elic4j.files.FolderListing;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest;
+import io.github.elic4j.internal.batch.FileTask;
+import io.github.elic4j.internal.batch.FileTask.Outcome;
+import io.github.elic4j.internal.batch.FolderListing;
+import io.github.elic4j.internal.batch.ManifestLines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -64,7 +65,7 @@ final class FolderJob implements Serializable {
         List<String> names = new ArrayList<>();
         list(system, in, "", names);
         Collections.sort(names);
-        Manifest manifest = readManifest();
+        ManifestLines manifest = readManifest();
         List<FileTask> tasks = FileTask.plan(names, encoder.conversion(), manifest);
 
         Map<String, Outcome> outcomes = new HashMap<>();
@@ -77,7 +78,7 @@ final class FolderJob implements Serializable {
                     .forEach(outcome -> outcomes.put(outcome.entry().source(), outcome));
             tasks = tasks.stream().filter(task -> faulted(outcomes, task)).toList();
         }
-        FolderSummary summary = FolderSummary.of(outcomes.values());
+        FolderSummary summary = Outcome.summary(outcomes.values());
         summary.entries().forEach(manifest::put);
         write(manifest, output(Manifest.FILE_NAME));
         outputSystem().delete(output(WORK_FOLDER), true);
@@ -103,7 +104,7 @@ final class FolderJob implements Serializable {
     }
 
     /** The last finished job's, and then the parts that unfinished ones left, oldest first. */
-    private Manifest readManifest() throws IOException {
+    private ManifestLines readManifest() throws IOException {
         FileSystem system = outputSystem();
         List<Path> files = new ArrayList<>();
         if (system.exists(output(Manifest.FILE_NAME))) {
@@ -114,7 +115,7 @@ final class FolderJob implements Serializable {
                         output(WORK_FOLDER), part -> part.getName().endsWith(PART_SUFFIX)))
                 .sorted(Comparator.comparingLong(FileStatus::getModificationTime))
                 .forEach(part -> files.add(part.getPath()));
-        Manifest manifest = new Manifest();
+        ManifestLines manifest = new ManifestLines();
         for (Path file : files) {
             try (InputStream in = system.open(file)) {
                 manifest.read(in);
@@ -132,14 +133,14 @@ final class FolderJob implements Serializable {
             outcomes.add(tasks.next().run(run, codec));
         }
         if (!outcomes.stream().allMatch(Outcome::skipped)) {
-            Manifest part = new Manifest();
+            ManifestLines part = new ManifestLines();
             outcomes.forEach(outcome -> part.put(outcome.entry()));
             write(part, output(WORK_FOLDER + "/" + UUID.randomUUID() + PART_SUFFIX));
         }
         return outcomes.iterator();
     }
 
-    private void write(Manifest manifest, Path file) throws IOException {
+    private void write(ManifestLines manifest, Path file) throws IOException {
         if (!storage().write(file, true, manifest::write)) {
             throw new IOException("cannot put " + file + " in its place");
         }

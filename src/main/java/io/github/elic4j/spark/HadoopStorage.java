@@ -1,7 +1,7 @@
 package io.github.elic4j.spark;
 
-import io.github.elic4j.files.FileTask;
-import io.github.elic4j.io.AtomicFile;
+import io.github.elic4j.internal.batch.FileTask;
+import io.github.elic4j.internal.runtime.AtomicFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

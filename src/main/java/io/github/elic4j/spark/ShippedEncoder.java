@@ -1,18 +1,15 @@
 package io.github.elic4j.spark;
 
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
-import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.Metadata;
-import io.github.elic4j.files.Conversion;
-import io.github.elic4j.files.FileTask;
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Safetensors;
+import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.batch.FileTask;
+import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.picture.CodingModel;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -37,29 +34,12 @@ final class ShippedEncoder implements Serializable {
     private final String modelKey;
     private final String settings;
 
-    /** Negative where the options do not name it, like the two targets. */
-    private final double quality;
-
-    private final long targetBytes;
-    private final double targetPsnr;
-    private final boolean networkOnly;
-    private final byte @Nullable [] profile;
-    private final byte @Nullable [] exif;
-    private final byte @Nullable [] xmp;
-    private final boolean strip;
+    private final FileConversion conversion;
     private final boolean overwrite;
 
     /** Runs on the driver, and fails there if the model is bad or cannot take the options. */
     ShippedEncoder(SparkSession spark, SparkOptions options) throws IOException {
-        EncodeOptions encoding = options.encoding();
-        quality = encoding.quality().orElse(-1);
-        targetBytes = encoding.targetBytes().orElse(-1);
-        targetPsnr = encoding.targetPsnr().orElse(-1);
-        networkOnly = encoding.networkOnly();
-        profile = encoding.metadata().iccProfile().orElse(null);
-        exif = encoding.metadata().exif().orElse(null);
-        xmp = encoding.metadata().xmp().orElse(null);
-        strip = options.strip();
+        conversion = FileConversion.encoding(options.encoding()).withStrip(options.strip());
         overwrite = options.overwrite();
 
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
@@ -76,39 +56,28 @@ final class ShippedEncoder implements Serializable {
                 modelFile = context.broadcast(bytes);
             }
         }
-        settings = Conversion.encoding(encoding).withStrip(strip).settings(model);
-        modelKey = Conversion.encoding(EncodeOptions.defaults()).settings(model);
+        settings = ManifestSettings.of(conversion, model);
+        modelKey = ManifestSettings.identity(CodingModel.of(model));
     }
 
-    private static ElicModel parse(byte[] file) throws ElicException {
-        return ElicModel.of(Network.of(Safetensors.parse(ByteBuffer.wrap(file))));
+    private static ElicModel parse(byte[] file) throws IOException {
+        return ElicModel.load(new ByteArrayInputStream(file));
     }
 
     Configuration hadoop() {
         return hadoop.value().value();
     }
 
-    Conversion conversion() {
-        EncodeOptions options = EncodeOptions.defaults()
-                .withNetworkOnly(networkOnly)
-                .withMetadata(
-                        Metadata.none().withIccProfile(profile).withExif(exif).withXmp(xmp));
-        if (quality >= 0) {
-            options = options.withQuality(quality);
-        } else if (targetBytes > 0) {
-            options = options.withTargetBytes(targetBytes);
-        } else if (targetPsnr > 0) {
-            options = options.withTargetPsnr(targetPsnr);
-        }
-        return Conversion.encoding(options).withStrip(strip);
+    FileConversion conversion() {
+        return conversion;
     }
 
     FileTask.Run run(FileTask.Storage storage) {
-        return new FileTask.Run(storage, conversion(), settings, overwrite);
+        return new FileTask.Run(storage, conversion, settings, overwrite);
     }
 
     /** For the running task: the executor's one copy of the model, on {@code spark.task.cpus} threads. */
-    ElicCodec codec() throws ElicException {
+    ElicCodec codec() throws IOException {
         TaskContext task = TaskContext.get();
         // The optimiser evaluates a function of constants on the driver, outside any task.
         return ElicCodec.builder()
@@ -117,7 +86,7 @@ final class ShippedEncoder implements Serializable {
                 .build();
     }
 
-    private ElicModel model() throws ElicException {
+    private ElicModel model() throws IOException {
         if (modelFile == null) {
             return ElicModel.bundled();
         }

@@ -1,4 +1,6 @@
-/** Encoding on Apache Spark, which the cluster supplies. */
+/**
+ * Encoding on Apache Spark, which the cluster supplies. Start at {@link io.github.elic4j.spark.ElicSpark}.
+ */
 @NullMarked
 package io.github.elic4j.spark;
 

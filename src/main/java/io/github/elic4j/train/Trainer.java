@@ -3,7 +3,18 @@ package io.github.elic4j.train;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.ElicModel;
-import io.github.elic4j.io.AtomicFile;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.training.Checkpoint;
+import io.github.elic4j.internal.training.Networks;
+import io.github.elic4j.internal.training.Recipe;
+import io.github.elic4j.internal.training.Run;
+import io.github.elic4j.internal.training.RunFiles;
+import io.github.elic4j.internal.training.Uninterrupted;
+import io.github.elic4j.internal.training.Validation;
+import io.github.elic4j.internal.training.data.Batch;
+import io.github.elic4j.internal.training.data.PictureFolder;
+import io.github.elic4j.internal.training.graph.Backend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +42,7 @@ public final class Trainer {
     private static final int MAX_BATCH_PIXELS = 1 << 23;
     private static final int MAX_VALIDATION_PICTURES = 100;
 
-    /** A loss with its parts. The loss is R + λD, weighted so that all rates count alike. */
+    /** A loss with its parts. The loss is R + λD, weighted so that all qualities count alike. */
     public record Score(double loss, double bitsPerPixel, double psnr) {
         /** The mean of each figure. */
         public static Score mean(List<Score> scores) {
@@ -116,7 +127,7 @@ public final class Trainer {
 
     /** The side of a crop, a multiple of 64. */
     public Trainer crop(int side) {
-        require(side > 0 && side % Objective.CROP_UNIT == 0, "crop must be a multiple of 64, not " + side);
+        require(side > 0 && side % Batch.CROP_UNIT == 0, "crop must be a multiple of 64, not " + side);
         return choose(Recipe.CROP, side);
     }
 
@@ -250,7 +261,9 @@ public final class Trainer {
         Recipe recipe = overlay(source == null ? Recipe.forNewModel(preset) : Recipe.forFineTuning(source.hash()));
         return Checkpoint.atStart(
                 recipe,
-                source == null ? Networks.fresh(preset, recipe) : Networks.toFineTune(source.network(), recipe));
+                source == null
+                        ? Networks.fresh(preset, recipe)
+                        : Networks.toFineTune(CodingModel.of(source).network(), recipe));
     }
 
     private Checkpoint resumed(Path path) throws IOException {

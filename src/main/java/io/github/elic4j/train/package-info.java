@@ -1,6 +1,5 @@
 /**
- * Trains ELIC networks on ND4J. {@link io.github.elic4j.train.Trainer} is the entry point; no other package loads
- * ND4J.
+ * Trains ELIC networks on ND4J, which the codec itself never loads. Start at {@link io.github.elic4j.train.Trainer}.
  */
 @NullMarked
 package io.github.elic4j.train;

@@ -2,7 +2,6 @@ package io.github.elic4j.bench;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.github.elic4j.rate.BatchBenchmark;
 import io.github.elic4j.testing.Fixtures;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -10,9 +10,9 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Settings;
-import io.github.elic4j.model.Tensor;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Settings;
+import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.testing.Fixtures;
@@ -150,7 +150,7 @@ class RateCommandsTest {
     private Path checkpoint(float inputOffset) throws IOException {
         Map<String, Tensor> tensors = new HashMap<>(Network.bundled().tensors());
         tensors.keySet()
-                .removeAll(Network.bundled().architecture().ratedChannels().keySet());
+                .removeAll(Network.bundled().architecture().qualityTables().keySet());
         Path file = root.resolve(inputOffset + ".safetensors");
         try (OutputStream out = Files.newOutputStream(file)) {
             Network.of(tensors, new Settings(inputOffset, 0, 0)).toSafetensors().write(out);

@@ -79,6 +79,6 @@ class TrainCommandTest {
         Terminal resumed = run("train", pictures, model, "--resume", "--steps=1", "--threads=1");
         assertThat(resumed.status()).as(resumed.err()).isZero();
         assertThat(resumed.err()).doesNotContain("from step 0 ", "skipped");
-        assertThat(ElicModel.load(model).isRated()).isFalse();
+        assertThat(ElicModel.load(model).hasQualitySetting()).isFalse();
     }
 }

@@ -8,6 +8,8 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.formats.SourceFormat;
+import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.Pictures;
 import java.awt.image.BufferedImage;
@@ -69,15 +71,17 @@ class ElicFilesTest {
 
     @Test
     void aCropDoesNotKeepTheThumbnailOfTheWhole() throws IOException {
-        JpegMetadata camera = new JpegMetadata();
+
         byte[] jpeg = Files.readAllBytes(Pictures.readable("camera.jpg"));
-        int at = Bytes.text(jpeg, 0, jpeg.length).indexOf(Exif.PREFIX);
-        camera.add(0xe1, Bytes.slice(jpeg, at, ((jpeg[at - 2] & 255) << 8 | (jpeg[at - 1] & 255)) - 2));
+        byte[] exif = SourceFormat.JPEG
+                .read(jpeg, CODEC.maxPixels())
+                .metadata()
+                .exif()
+                .orElseThrow();
         byte[] elic = Elic.encode(
                 Pictures.photo(20, 20, BufferedImage.TYPE_INT_RGB),
-                BEST.withMetadata(Metadata.none()
-                        .withExif(camera.exif())
-                        .withXmp(Bytes.of("<xmpGImg:image>/9j/</xmpGImg:image>"))));
+                BEST.withMetadata(
+                        Metadata.none().withExif(exif).withXmp(Bytes.of("<xmpGImg:image>/9j/</xmpGImg:image>"))));
 
         DecodeOptions all = DecodeOptions.defaults();
         Picture whole = ElicFiles.decode(CODEC, new ByteArrayInputStream(elic), all);

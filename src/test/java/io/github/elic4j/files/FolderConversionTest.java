@@ -9,8 +9,12 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.files.Manifest.Entry;
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Tensor;
+import io.github.elic4j.internal.batch.CoreShare;
+import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Tensor;
+import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.Folders;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -131,10 +135,11 @@ class FolderConversionTest {
         Network bundled = Network.bundled();
         Map<String, Tensor> tensors = new HashMap<>(bundled.tensors());
         tensors.compute("g_a.0.bias", (name, bias) -> Tensor.of(new float[bias.size()], bias.shape()));
-        ElicModel tuned = ElicModel.of(Network.of(tensors, bundled.settings()));
-        Conversion conversion = Conversion.encoding(EncodeOptions.defaults());
+        ElicModel tuned = Fixtures.model(Network.of(tensors, bundled.settings()));
+        FileConversion conversion = FileConversion.encoding(EncodeOptions.defaults());
         assertThat(tuned.hash()).isEqualTo(ElicModel.bundled().hash());
-        assertThat(conversion.settings(tuned)).isNotEqualTo(conversion.settings(ElicModel.of(bundled)));
+        assertThat(ManifestSettings.of(conversion, tuned))
+                .isNotEqualTo(ManifestSettings.of(conversion, Fixtures.model(bundled)));
     }
 
     @Test

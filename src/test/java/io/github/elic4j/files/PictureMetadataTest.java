@@ -7,6 +7,9 @@ import com.twelvemonkeys.imageio.metadata.Directory;
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import com.twelvemonkeys.imageio.metadata.tiff.TIFFReader;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.formats.StoredPicture;
+import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.testing.Pictures;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -15,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import javax.imageio.stream.MemoryCacheImageInputStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,14 +32,15 @@ class PictureMetadataTest {
     }
 
     private static Picture through(PictureFormat format, Metadata metadata) throws IOException {
-        Picture picture = new Picture(new BufferedImage(3, 2, BufferedImage.TYPE_INT_RGB), metadata);
+        Picture picture = new Picture(new StoredPicture(new BufferedImage(3, 2, BufferedImage.TYPE_INT_RGB), metadata));
         return Picture.read(PictureTest.written(picture, format), LIMIT);
     }
 
     /** By another's parser. */
     private static CompoundDirectory exif(Picture picture) throws IOException {
         byte[] exif = picture.metadata().exif().orElseThrow();
-        return (CompoundDirectory) new TIFFReader().read(new ArrayImageInput(exif));
+        return (CompoundDirectory)
+                new TIFFReader().read(new MemoryCacheImageInputStream(new ByteArrayInputStream(exif)));
     }
 
     private static String xmp(Picture picture) {

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
-import io.github.elic4j.image.PixelReader;
-import io.github.elic4j.image.PixelWriter;
+import io.github.elic4j.internal.formats.SourceFormat;
+import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Ifd;
+import io.github.elic4j.internal.metadata.Orientation;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.testing.Pictures;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -70,7 +74,7 @@ class PictureTest {
         long pixels = (long) expected.getWidth() * expected.getHeight();
         assertThat(refusal(Files.readAllBytes(file), pixels - 1).reason()).isEqualTo(Reason.TOO_LARGE);
         assertThat(refusal(Files.readAllBytes(file), pixels)).isNull();
-        assertThat(Picture.pixels(file)).isEqualTo(36 * 24);
+        assertThat(SourceFormat.pixels(file)).isEqualTo(36 * 24);
     }
 
     /** A cut that spares the picture, in a phone's second picture say, may pass. */

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.testing.Pictures;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;

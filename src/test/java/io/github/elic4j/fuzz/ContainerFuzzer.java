@@ -4,8 +4,8 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
-import io.github.elic4j.ElicModel;
 import io.github.elic4j.ImageInfo;
+import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.Forger;
 import io.github.elic4j.testing.TinyModel;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import java.io.IOException;
 /** A Jazzer target for .elic files. Its model is tiny, so that each input reaches the streams quickly. */
 public final class ContainerFuzzer {
     static final ElicCodec CODEC = ElicCodec.builder()
-            .model(ElicModel.of(TinyModel.create(true)))
+            .model(Fixtures.model(TinyModel.create(true)))
             .threads(1)
             .maxPixels(1 << 20)
             .build();

@@ -14,7 +14,7 @@ class FuzzersTest {
 
     @Test
     void mutatedFilesWithValidChecksumsOpenOrAreRefused() throws IOException {
-        List<byte[]> seeds = Seeds.containers();
+        List<byte[]> seeds = Corpus.containers();
         int opened = 0;
         for (byte[] seed : seeds) {
             assertThat(Forger.sealed(seed)).isEqualTo(seed);
@@ -29,7 +29,7 @@ class FuzzersTest {
     @Test
     void mutatedModelsCodeOrAreRefused() throws IOException {
         int opened = 0;
-        for (byte[] seed : Seeds.models()) {
+        for (byte[] seed : Corpus.models()) {
             assertThat(SafetensorsFuzzer.open(seed)).isTrue();
             for (int i = 0; i < 100; i++) {
                 opened += SafetensorsFuzzer.open(mutated(seed)) ? 1 : 0;

@@ -4,8 +4,9 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Safetensors;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Safetensors;
+import io.github.elic4j.testing.Fixtures;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,7 +28,7 @@ public final class SafetensorsFuzzer {
     /** Whether the model loads and codes. */
     static boolean open(byte[] file) throws IOException {
         try {
-            ElicModel model = ElicModel.of(Network.of(Safetensors.parse(ByteBuffer.wrap(file))));
+            ElicModel model = Fixtures.model(Network.of(Safetensors.parse(ByteBuffer.wrap(file))));
             ElicCodec codec = ElicCodec.builder().model(model).threads(1).build();
             codec.decode(codec.encode(PICTURE, EncodeOptions.defaults().withNetworkOnly(true)));
             return true;

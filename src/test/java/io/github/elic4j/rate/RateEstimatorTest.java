@@ -11,8 +11,7 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.entropy.Gaussian;
-import io.github.elic4j.model.Tensor;
+import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.rate.junit.Tolerance;
 import io.github.elic4j.testing.Fixtures;
 import java.awt.image.BufferedImage;
@@ -121,7 +120,7 @@ class RateEstimatorTest {
 
     @Test
     void aSingleRateModelMatchesCompressAiAndTakesNoQuality() throws IOException {
-        RateEstimator official = RateEstimator.of(ElicModel.of(Fixtures.official()));
+        RateEstimator official = RateEstimator.of(Fixtures.model(Fixtures.official()));
         Map<String, Tensor> expected = Fixtures.vectors("official-forward");
         BufferedImage picture = picture(expected.get("x"));
         assertThat(official.estimate(picture).serialBits())
@@ -130,18 +129,6 @@ class RateEstimatorTest {
                                 + expected.get("z_bits").floats()[0],
                         withinPercentage(0.1));
         assertThatThrownBy(() -> official.estimate(picture, 50)).isInstanceOf(ElicException.class);
-    }
-
-    @Test
-    void theInterpolatedTailMatchesTheExactOne() {
-        SplittableRandom random = new SplittableRandom(3);
-        for (int i = 0; i < 20_000; i++) {
-            float scale = (float) Math.exp(random.nextDouble(-4, 6));
-            float value = (float) (random.nextDouble(-8, 8) * Math.max(scale, 0.2));
-            assertThat(GaussianBits.bits(new float[] {value}, new float[] {scale}))
-                    .isCloseTo(
-                            GaussianBits.bits(Gaussian.probability(value, scale)), within(0.0005 + scale / 50_000.0));
-        }
     }
 
     private static BufferedImage filled(int width, int height, IntSupplier colours) {

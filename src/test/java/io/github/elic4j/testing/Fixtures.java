@@ -2,10 +2,20 @@ package io.github.elic4j.testing;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Safetensors;
-import io.github.elic4j.model.Settings;
-import io.github.elic4j.model.Tensor;
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicModel;
+import io.github.elic4j.internal.container.Header;
+import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.model.Safetensors;
+import io.github.elic4j.internal.model.Settings;
+import io.github.elic4j.internal.model.Tensor;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.training.Networks;
+import io.github.elic4j.internal.training.Recipe;
+import io.github.elic4j.train.Preset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +35,24 @@ public final class Fixtures {
         Path path = Path.of("../shared/images", folder);
         assumeTrue(Files.isDirectory(path), "the outside test images are not at " + path);
         return path;
+    }
+
+    public static ElicModel model(Network network) {
+        return CodingModel.of(network).toPublic();
+    }
+
+    /** Of an RGB picture that goes through the network alone. */
+    public static Header header(int width, int height, int tileLatents, double quality) {
+        Layout layout = new Layout(width, height, Layout.Colour.RGB, false);
+        return new Header(Header.NEWEST_VERSION, layout, Header.Coding.NETWORK, Quality.of(quality), 0, tileLatents);
+    }
+
+    public static Architecture layersOf(Preset preset) {
+        try {
+            return Networks.fresh(preset, Recipe.forNewModel(preset)).architecture();
+        } catch (ElicException e) {
+            throw new AssertionError(e);
+        }
     }
 
     public static Map<String, Tensor> vectors(String name) throws IOException {
@@ -106,5 +134,11 @@ public final class Fixtures {
             norm += Math.pow(expected[i], 2);
         }
         return Math.sqrt(difference / norm);
+    }
+
+    /** As Kotlin and Scala may. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> void throwUndeclared(Throwable failure) throws T {
+        throw (T) failure;
     }
 }

@@ -1,6 +1,6 @@
 package io.github.elic4j.testing;
 
-import io.github.elic4j.image.PixelReader;
+import io.github.elic4j.internal.pixels.PixelReader;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,11 @@
 package io.github.elic4j.testing;
 
 import io.github.elic4j.ElicException;
-import io.github.elic4j.model.Names;
-import io.github.elic4j.model.Network;
-import io.github.elic4j.model.Settings;
-import io.github.elic4j.model.Tensor;
+import io.github.elic4j.internal.model.Names;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Settings;
+import io.github.elic4j.internal.model.Tensor;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -19,9 +20,24 @@ public final class TinyModel {
     private TinyModel() {}
 
     public static Network create(boolean rated) {
+        return create(rated, 0);
+    }
+
+    /** With this many bottlenecks at the start of g_s, each of which passes a latent on to its neighbour. */
+    public static Network deep(int bottlenecks) {
+        return create(true, bottlenecks);
+    }
+
+    private static Network create(boolean rated, int bottlenecks) {
         TinyModel model = new TinyModel();
         model.chain(Names.ANALYSIS, 1, false, 3, 3, WIDTH, WIDTH, WIDTH, LATENTS);
-        model.chain(Names.SYNTHESIS, 1, true, 3, LATENTS, WIDTH, WIDTH, WIDTH, 3);
+        for (int i = 0; i < bottlenecks; i++) {
+            model.shift(Names.bottleneck(Names.SYNTHESIS + i));
+        }
+        int[] channels = {LATENTS, WIDTH, WIDTH, WIDTH, 3};
+        for (int i = 0; i + 1 < channels.length; i++) {
+            model.conv(Names.SYNTHESIS + (bottlenecks + i), true, 3, channels[i], channels[i + 1]);
+        }
         model.chain(Names.HYPER_ANALYSIS, 2, false, 3, LATENTS, WIDTH, WIDTH, WIDTH);
         model.chain(Names.HYPER_SYNTHESIS, 2, true, 3, WIDTH, WIDTH, WIDTH, WIDTH);
         model.chain(Names.channelContext(1), 2, false, 3, GROUP, WIDTH, WIDTH, WIDTH);
@@ -46,6 +62,31 @@ public final class TinyModel {
         } catch (ElicException e) {
             throw new AssertionError(e);
         }
+    }
+
+    /** A bottleneck that replaces each latent with the one to its left: it adds that one and takes away its own. */
+    private void shift(List<String> names) {
+        float[] split = new float[2 * LATENTS * LATENTS];
+        float[] swap = new float[2 * LATENTS * 2 * LATENTS * 9];
+        float[] join = new float[split.length];
+        // ReLUs pass only what is positive, so each value travels as v and as -v.
+        for (int inner = 0; inner < 2 * LATENTS; inner++) {
+            int sign = inner < LATENTS ? 1 : -1;
+            split[inner * LATENTS + inner % LATENTS] = sign;
+            join[inner % LATENTS * 2 * LATENTS + inner] = sign;
+            for (int from : new int[] {inner, (inner + LATENTS) % (2 * LATENTS)}) {
+                swap[(inner * 2 * LATENTS + from) * 9 + 3] = from == inner ? 1 : -1;
+                swap[(inner * 2 * LATENTS + from) * 9 + 4] = from == inner ? -1 : 1;
+            }
+        }
+        weights(names.get(0), Tensor.of(split, 2 * LATENTS, LATENTS, 1, 1));
+        weights(names.get(1), Tensor.of(swap, 2 * LATENTS, 2 * LATENTS, 3, 3));
+        weights(names.get(2), Tensor.of(join, LATENTS, 2 * LATENTS, 1, 1));
+    }
+
+    private void weights(String name, Tensor weights) {
+        tensors.put(name + ".weight", weights);
+        tensors.put(name + ".bias", Tensor.of(new float[weights.shape()[0]], weights.shape()[0]));
     }
 
     private void chain(String prefix, int indexStep, boolean transposed, int kernel, int... channels) {

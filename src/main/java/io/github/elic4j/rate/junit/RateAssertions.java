@@ -1,13 +1,13 @@
 package io.github.elic4j.rate.junit;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.internal.evaluation.Evaluation;
+import io.github.elic4j.internal.evaluation.Series;
 import io.github.elic4j.rate.Coder;
-import io.github.elic4j.rate.Evaluation;
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateEstimate;
-import io.github.elic4j.rate.Series;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.util.List;

@@ -1,4 +1,7 @@
-/** Assertions on rate and distortion for JUnit 5, which the user's own test class path supplies. */
+/**
+ * Assertions on rate and distortion for JUnit 5, which the user's own test class path supplies. Start at {@link
+ * io.github.elic4j.rate.junit.RateAssertions}.
+ */
 @NullMarked
 package io.github.elic4j.rate.junit;
 

@@ -11,18 +11,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
-import io.github.elic4j.codec.RateObserver;
-import io.github.elic4j.codec.TileGrid;
-import io.github.elic4j.engine.Workers;
-import io.github.elic4j.entropy.Gaussian;
-import io.github.elic4j.entropy.RangeEncoder;
-import io.github.elic4j.image.PixelReader;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.entropy.RangeEncoder;
+import io.github.elic4j.internal.latent.LatentRun;
+import io.github.elic4j.internal.latent.RunQuantiser;
 import io.github.elic4j.rate.Coder;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateEstimate;
 import io.github.elic4j.rate.RateEstimate.Part;
+import io.github.elic4j.testing.DeafObserver;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,40 +147,24 @@ class RateAssertionsTest {
                     new ArrayList<>(HALF.estimate(picture).orElseThrow().parts());
             RangeEncoder[] passes = new RangeEncoder[parts.size() - 1];
             Arrays.setAll(passes, pass -> new RangeEncoder());
-            TileGrid grid = new TileGrid(picture.getWidth(), picture.getHeight(), TileGrid.DEFAULT_TILE_LATENTS);
-            try (Workers workers = new Workers(Runnable::run, 1)) {
-                ElicModel.bundled()
-                        .coder()
-                        .estimate(
-                                grid,
-                                0.5,
-                                PixelReader.of(picture)::readRgb,
-                                workers,
-                                (tile, stream, yHat) -> {},
-                                recoding(passes));
-            }
+            recoding(passes).watch(picture, ElicCodec.defaults(), EncodeOptions.quality(50));
             for (int i = 1; i < parts.size(); i++) {
                 Part part = parts.get(i);
                 int bytes = passes[i - 1].finish().length;
                 parts.set(i, new Part(part.name(), part.proxyBits(), part.parallelBits(), part.serialBits(), bytes));
             }
             long fileBytes = parts.stream().mapToLong(Part::payloadBytes).sum();
-            return Optional.of(new RateEstimate(grid.width(), grid.height(), parts, fileBytes));
+            return Optional.of(new RateEstimate(picture.getWidth(), picture.getHeight(), parts, fileBytes));
         }
 
-        private RateObserver recoding(RangeEncoder[] passes) {
-            return new RateObserver() {
+        private DeafObserver recoding(RangeEncoder[] passes) {
+            return new DeafObserver() {
                 @Override
-                public void hyper(int x, int y, double probability) {}
-
-                @Override
-                public void written(int bytes) {}
-
-                @Override
-                public void latents(Loop loop, int group, int pass, int x, int y, float[] values, float[] scales) {
-                    for (int i = 0; loop == Loop.SERIAL && i < values.length; i++) {
-                        Gaussian.table(widening * scales[i]).encode(passes[2 * group + pass], (int) values[i]);
+                public void serialRun(LatentRun run, RunQuantiser quantiser, int streamBytes) {
+                    for (int i = 0; i < run.length(); i++) {
+                        run.scales[i] *= widening;
                     }
+                    quantiser.write(run, passes[2 * run.group + run.pass]);
                 }
             };
         }

@@ -1,6 +1,0 @@
-package io.github.elic4j.codec;
-
-/** Takes a decoded picture, from several threads. Grey fills all three channels. A sink may overwrite the arrays. */
-public interface PictureSink extends RgbSink {
-    void writeAlpha(int x, int y, int count, byte[] alpha);
-}

@@ -1,7 +1,0 @@
-package io.github.elic4j.codec;
-
-/** A picture to encode. It is read from several threads at once. */
-public interface RgbSource {
-    /** Puts {@code count} pixels of one row at the start of {@code rgb}, interleaved. */
-    void read(int x, int y, int count, byte[] rgb);
-}

@@ -1,0 +1,101 @@
+package io.github.elic4j.internal.batch;
+
+import io.github.elic4j.DecodeOptions;
+import io.github.elic4j.Elic;
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.ImageInfo;
+import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.files.Picture;
+import io.github.elic4j.files.PictureFormat;
+import io.github.elic4j.internal.formats.SourceFormat;
+import io.github.elic4j.internal.metadata.Bytes;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is done to each file of a folder. It is what a {@code Conversion} holds, and it travels to Spark's executors whole.
+ *
+ * @param format what to decode to; null when encoding
+ */
+public record FileConversion(
+        EncodeOptions encodeOptions,
+        DecodeOptions decodeOptions,
+        @Nullable PictureFormat format,
+        boolean strip,
+        boolean srgb)
+        implements Serializable {
+    private static final String ELIC = ".elic";
+
+    public static FileConversion encoding(EncodeOptions options) {
+        return new FileConversion(options, DecodeOptions.defaults(), null, false, false);
+    }
+
+    public static FileConversion decoding(PictureFormat format, DecodeOptions options) {
+        return new FileConversion(EncodeOptions.defaults(), options, format, false, false);
+    }
+
+    public FileConversion withStrip(boolean strip) {
+        return new FileConversion(encodeOptions, decodeOptions, format, strip, srgb);
+    }
+
+    public FileConversion withSrgb(boolean srgb) {
+        return new FileConversion(encodeOptions, decodeOptions, format, strip, srgb);
+    }
+
+    /** Converts one file's bytes. */
+    public byte[] apply(ElicCodec codec, byte[] source) throws IOException {
+        if (format == null) {
+            return ElicFiles.encode(codec, adjusted(Picture.read(source, codec.maxPixels())), encodeOptions);
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        adjusted(ElicFiles.decode(codec, new ByteArrayInputStream(source), decodeOptions))
+                .write(format, out);
+        return out.toByteArray();
+    }
+
+    private Picture adjusted(Picture picture) throws IOException {
+        Picture kept = strip ? picture.stripped() : picture;
+        return srgb ? kept.inSrgb() : kept;
+    }
+
+    /** Reads a source whole, unless its first bytes show that it is something else, such as a long video. */
+    byte[] read(InputStream in) throws IOException {
+        byte[] start = in.readNBytes(SourceFormat.SIGNATURE_BYTES);
+        if (format == null) {
+            SourceFormat.of(start);
+        } else if (!Elic.isElic(start)) {
+            return start;
+        }
+        return Bytes.join(start, in.readAllBytes());
+    }
+
+    /** The source's area, or 0 if that cannot be told; converting it then says why. */
+    long pixels(Path source) {
+        try {
+            if (format == null) {
+                return SourceFormat.pixels(source);
+            }
+            ImageInfo info = Elic.info(source);
+            return (long) info.width() * info.height();
+        } catch (IOException e) {
+            return 0;
+        }
+    }
+
+    String outputName(String source) {
+        if (format == null) {
+            return source + ELIC;
+        }
+        String name = source.replaceFirst("(?i)(?<=[^/])\\.elic$", "");
+        int dot = name.lastIndexOf('.');
+        boolean suits = dot >= 0 && PictureFormat.named(name.substring(dot + 1)).equals(Optional.of(format));
+        return suits ? name : name + "." + format.extension();
+    }
+}

@@ -1,0 +1,195 @@
+package io.github.elic4j.internal.correction;
+
+import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
+
+import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.pixels.PixelSource;
+import io.github.elic4j.internal.runtime.Workers;
+
+/**
+ * Tells from the pixels alone which blocks the bundled model might leave under the floor. The model loses two things:
+ * colour that changes from one pixel to the next, and the checkerboard part of brightness, which is what grey dither
+ * is made of. Second differences measure both, whatever their phase. The weights are about 1.7 times the smallest that
+ * caught every failing block in photographs patched with hard patterns, and in screenshots.
+ */
+public final class BlockScreen {
+    private static final double COLOUR_WEIGHT_AT_QUALITY_0 = 6;
+    private static final double COLOUR_WEIGHT_FROM_QUALITY_60 = 3.8;
+    private static final double CHECKER_WEIGHT_AT_QUALITY_0 = 0.9;
+    private static final double CHECKER_WEIGHT_FROM_QUALITY_60 = 0.4;
+    /** Errors spill into the next block: this share of colour's, and all of a checkerboard's. */
+    private static final double COLOUR_SPILL = 0.25;
+
+    private static final double SLIVER_TOLERANCE_FROM_QUALITY_60 = 0.1;
+    private static final int BLOCK_PIXELS = LATENT_SIZE * LATENT_SIZE;
+    /** With fewer visible pixels than this, ordinary rounding noise can take a block under the floor. */
+    private static final int TOO_FEW_TO_TELL = 16;
+
+    private final Layout layout;
+    private final PixelSource picture;
+    private final int columns;
+    private final int rows;
+    /** Mean squares, in the units of an RGB sample's squared error. */
+    private final float[] colour;
+
+    private final float[] checker;
+    private final int[] visible;
+
+    private BlockScreen(Layout layout, PixelSource picture) {
+        this.layout = layout;
+        this.picture = picture;
+        columns = Layout.blocks(layout.width());
+        rows = Layout.blocks(layout.height());
+        colour = new float[columns * rows];
+        checker = new float[colour.length];
+        visible = new int[colour.length];
+    }
+
+    /** One flag for each block, row by row. */
+    public static boolean[] suspects(Layout layout, PixelSource picture, Quality quality, Workers workers) {
+        BlockScreen screen = new BlockScreen(layout, picture);
+        workers.forEach(screen.rows, (row, worker) -> screen.measure(row));
+        return screen.judge(quality);
+    }
+
+    private boolean[] judge(Quality quality) {
+        double floor = BlockFloor.rmsError(quality);
+        double towards60 = Math.min(quality.value() / 60, 1);
+        double colourWeight = between(COLOUR_WEIGHT_AT_QUALITY_0, COLOUR_WEIGHT_FROM_QUALITY_60, towards60);
+        double checkerWeight = between(CHECKER_WEIGHT_AT_QUALITY_0, CHECKER_WEIGHT_FROM_QUALITY_60, towards60);
+        boolean[] suspects = new boolean[colour.length];
+        for (int block = 0; block < suspects.length; block++) {
+            double feared = colourWeight * Math.max(colour[block], COLOUR_SPILL * mostAround(colour, block))
+                    + checkerWeight * mostAround(checker, block);
+            suspects[block] = visible[block] > 0 && feared >= tolerance(visible[block], towards60) * floor * floor;
+        }
+        return suspects;
+    }
+
+    private static double between(double from, double to, double share) {
+        return from + share * (to - from);
+    }
+
+    /** The error of a whole block may all lie in the part of it that shows; at low quality, that of any texture. */
+    private static double tolerance(int visible, double towards60) {
+        double share = visible / (double) BLOCK_PIXELS;
+        double least = SLIVER_TOLERANCE_FROM_QUALITY_60 * towards60 * towards60 * towards60;
+        return visible < TOO_FEW_TO_TELL ? 0 : Math.max(least, share * Math.min(1, 2 * share));
+    }
+
+    private float mostAround(float[] values, int block) {
+        int row = block / columns;
+        int column = block % columns;
+        float most = 0;
+        for (int y = Math.max(row - 1, 0); y <= Math.min(row + 1, rows - 1); y++) {
+            for (int x = Math.max(column - 1, 0); x <= Math.min(column + 1, columns - 1); x++) {
+                most = values[y * columns + x] > most ? values[y * columns + x] : most;
+            }
+        }
+        return most;
+    }
+
+    private void measure(int row) {
+        int top = row * LATENT_SIZE;
+        int height = Math.min(LATENT_SIZE, layout.height() - top);
+        byte[] bytes = new byte[3 * layout.width()];
+        Line above = new Line(layout.width()).read(top - 1, bytes);
+        Line here = new Line(layout.width()).read(top, bytes);
+        Line below = new Line(layout.width());
+        for (int y = top; y < top + height; y++) {
+            below.read(y + 1, bytes);
+            addEnergies(above, here, below, row * columns);
+            Line spare = above;
+            above = here;
+            here = below;
+            below = spare;
+            if (layout.alpha()) {
+                countVisible(y, bytes, row * columns);
+            }
+        }
+        for (int column = 0, block = row * columns; column < columns; column++, block++) {
+            int pixels = height * Math.min(LATENT_SIZE, layout.width() - column * LATENT_SIZE);
+            // A second difference has a gain of 4. Colour is 2/9 (u² + v² - uv), and brightness a third of the sum.
+            colour[block] *= 2f / (9 * 16 * pixels);
+            checker[block] /= 9f * 256 * pixels;
+            visible[block] = layout.alpha() ? visible[block] : pixels;
+        }
+    }
+
+    private void addEnergies(Line above, Line here, Line below, int firstBlock) {
+        int[] u = here.redLessGreen;
+        int[] v = here.blueLessGreen;
+        for (int left = 0, block = firstBlock; left < layout.width(); left += LATENT_SIZE, block++) {
+            int colourSum = 0;
+            long checkerSum = 0;
+            for (int x = left, end = Math.min(left + LATENT_SIZE, layout.width()); x < end; x++) {
+                int twiceU = 2 * u[x + 1];
+                int twiceV = 2 * v[x + 1];
+                int uAcross = u[x] + u[x + 2] - twiceU;
+                int vAcross = v[x] + v[x + 2] - twiceV;
+                int uDown = above.redLessGreen[x + 1] + below.redLessGreen[x + 1] - twiceU;
+                int vDown = above.blueLessGreen[x + 1] + below.blueLessGreen[x + 1] - twiceV;
+                colourSum +=
+                        uAcross * (uAcross - vAcross) + vAcross * vAcross + uDown * (uDown - vDown) + vDown * vDown;
+                int both = above.sumAcross[x] + below.sumAcross[x] - 2 * here.sumAcross[x];
+                checkerSum += (long) both * both;
+            }
+            colour[block] += colourSum;
+            checker[block] += checkerSum;
+        }
+    }
+
+    private void countVisible(int y, byte[] alpha, int firstBlock) {
+        picture.readAlpha(0, y, layout.width(), alpha);
+        for (int left = 0, block = firstBlock; left < layout.width(); left += LATENT_SIZE, block++) {
+            int count = 0;
+            for (int x = left, end = Math.min(left + LATENT_SIZE, layout.width()); x < end; x++) {
+                count += alpha[x] == 0 ? 0 : 1;
+            }
+            visible[block] += count;
+        }
+    }
+
+    /** One step outside a length stands for one step inside it. */
+    private static int mirrored(int at, int length) {
+        return Math.max(0, at < length ? Math.min(Math.abs(at), length - 1) : length - 2);
+    }
+
+    /** A row of the picture. The colour arrays have one mirrored pixel more at each end. */
+    private final class Line {
+        final int[] redLessGreen;
+        final int[] blueLessGreen;
+        /** The second difference of R + G + B along the row. */
+        final int[] sumAcross;
+
+        Line(int width) {
+            redLessGreen = new int[width + 2];
+            blueLessGreen = new int[width + 2];
+            sumAcross = new int[width + 2];
+        }
+
+        Line read(int y, byte[] rgb) {
+            int width = layout.width();
+            picture.readRgb(0, mirrored(y, layout.height()), width, rgb);
+            for (int x = 0; x < width; x++) {
+                set(x + 1, rgb, 3 * x);
+            }
+            set(0, rgb, 3 * mirrored(-1, width));
+            set(width + 1, rgb, 3 * mirrored(width, width));
+            for (int x = 0; x < width; x++) {
+                sumAcross[x] += sumAcross[x + 2] - 2 * sumAcross[x + 1];
+            }
+            return this;
+        }
+
+        private void set(int x, byte[] rgb, int at) {
+            int red = rgb[at] & 0xff;
+            int green = rgb[at + 1] & 0xff;
+            int blue = rgb[at + 2] & 0xff;
+            redLessGreen[x] = red - green;
+            blueLessGreen[x] = blue - green;
+            sumAcross[x] = red + green + blue;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.github.elic4j.internal.engine;
+
+import io.github.elic4j.internal.engine.kernel.Arena;
+import io.github.elic4j.internal.engine.kernel.Finish;
+import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.engine.kernel.Matrix;
+import io.github.elic4j.internal.model.Layer.Conv;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Quality;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
+final class PackedWeights {
+    private final Network network;
+    private final Arena arena = new Arena(Arena.SLAB / 2 - Arena.LINE);
+    private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
+    private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
+    private final Map<String, float[]> biases = new ConcurrentHashMap<>();
+
+    PackedWeights(Network network) {
+        this.network = network;
+    }
+
+    boolean has(Conv conv) {
+        return filters.containsKey(conv.name()) || matrices.containsKey(conv.name());
+    }
+
+    void pack(Conv conv, Kernels kernels) {
+        if (conv.kernel() == 1) {
+            matrices(conv, kernels);
+        } else {
+            filter(conv, kernels);
+        }
+    }
+
+    /** The convolution, or {@link Weights#folded} of it if it touches the picture. */
+    WinogradFilter filter(Conv conv, Kernels kernels) {
+        return filters.computeIfAbsent(conv.name(), name -> {
+            Weights weights = new Weights(conv, network.weights(conv));
+            return new WinogradFilter(conv.role().touchesPicture() ? weights.folded() : weights, kernels, arena);
+        });
+    }
+
+    /** A 1x1 convolution. An aggregation's first comes in two: from the spatial context, and from the rest. */
+    List<Matrix> matrices(Conv conv, Kernels kernels) {
+        return matrices.computeIfAbsent(conv.name(), name -> {
+            Weights weights = new Weights(conv, network.weights(conv));
+            int outputs = Arena.padded(conv.out());
+            List<Matrix> parts = new ArrayList<>();
+            int first = conv.spatialInputs();
+            if (first > 0) {
+                parts.add(weights.source(0, 0, 0, first).pack(0, outputs, kernels, arena));
+            }
+            parts.add(weights.source(0, 0, first, conv.in() - first).pack(0, outputs, kernels, arena));
+            return parts;
+        });
+    }
+
+    Finish finish(Conv conv, Quality quality, boolean relu) {
+        float[] bias = biases.computeIfAbsent(conv.name(), name -> perOutput(conv, network.values(conv.bias())));
+        return Finish.of(bias, perOutput(conv, network.factors(conv.logGain(), conv.out(), quality.t())), relu);
+    }
+
+    /** One value for each padded output, repeated for the four pixels of a folded last layer. */
+    private float[] perOutput(Conv conv, float[] values) {
+        int outputs = conv.role().touchesPicture() ? Weights.folded(conv).out() : conv.out();
+        float[] padded = new float[Arena.padded(outputs)];
+        for (int first = 0; first < outputs; first += values.length) {
+            System.arraycopy(values, 0, padded, first, values.length);
+        }
+        return padded;
+    }
+}

@@ -1,0 +1,158 @@
+package io.github.elic4j.internal.engine;
+
+import io.github.elic4j.internal.engine.kernel.Finish;
+import io.github.elic4j.internal.engine.kernel.Matrix;
+import io.github.elic4j.internal.engine.kernel.Split;
+import io.github.elic4j.internal.model.Layer;
+import io.github.elic4j.internal.model.Layer.Attention;
+import io.github.elic4j.internal.model.Layer.Conv;
+import io.github.elic4j.internal.model.Layer.Kind;
+import io.github.elic4j.internal.model.Layer.Residual;
+import io.github.elic4j.internal.model.Layer.Sequence;
+import io.github.elic4j.internal.pixels.Rect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Layers compiled into stages. Pulling rows from the last stage pulls what they need through all the others, band by
+ * band, so nothing is computed twice and no whole map is held.
+ */
+final class Pipeline {
+    /** A map as it stands after a stage. Residual layers add into their input's buffer. */
+    private record Value(Buffer buffer, Stage stage) {
+        FeatureMap map() {
+            return buffer.map();
+        }
+    }
+
+    private final Session session;
+    private Value end;
+    private boolean sealed;
+    private int releasedRows;
+
+    Pipeline(Session session, Rect area, int channels, int rowMultiple, RowSource source) {
+        this(session, new FeatureMap(area, channels, session.arena()), rowMultiple, source);
+    }
+
+    private Pipeline(Session session, FeatureMap input, int rowMultiple, RowSource source) {
+        this.session = session;
+        Stage stage = new SourceStage(session, input, rowMultiple, source);
+        this.end = new Value(stage.output, stage);
+    }
+
+    /** Reads a whole map, which it neither changes nor releases. */
+    static Pipeline over(Session session, FeatureMap input) {
+        Pipeline pipeline = new Pipeline(session, input, 1, (map, band) -> {});
+        pipeline.end.buffer().hold(() -> 0);
+        return pipeline;
+    }
+
+    void add(Layer layer) {
+        end = compile(layer, end, true);
+    }
+
+    /** Adds a convolution whose output is wanted only in an area. */
+    void add(Conv conv, Rect area, int channels) {
+        end = spatial(conv, end, area, channels);
+    }
+
+    /** Computes the output at least down to, but not including, row y. */
+    FeatureMap pull(int y) {
+        if (!sealed) {
+            sealed = true;
+            end.buffer().hold(() -> releasedRows);
+            end.stage().workInBands();
+        }
+        FeatureMap map = end.map();
+        end.stage()
+                .require(Split.ceilDiv(
+                        Math.min(y, map.area().bottom()) - map.area().y(), FeatureMap.PATCH));
+        return map;
+    }
+
+    /** The first row of the output that is not computed yet. */
+    int computedRows() {
+        Rect area = end.map().area();
+        return Math.min(area.bottom(), area.y() + FeatureMap.PATCH * end.stage().done());
+    }
+
+    /** Lets go of the output above row y. */
+    void release(int y) {
+        releasedRows = (y - end.map().area().y()) / FeatureMap.PATCH;
+        end.buffer().releaseUnneeded(session);
+    }
+
+    private Value compile(Layer layer, Value in, boolean mayOverwrite) {
+        if (layer instanceof Sequence sequence) {
+            Value value = in;
+            for (Layer inner : sequence.layers()) {
+                value = compile(inner, value, mayOverwrite || value != in);
+            }
+            return value;
+        } else if (layer instanceof Residual residual) {
+            Value middle = conv(residual.middle(), conv(residual.reduce(), in));
+            return pointwise(residual.expand(), middle, in, mayOverwrite, residual.relu());
+        } else if (layer instanceof Attention attention) {
+            return gate(in, compile(attention.trunk(), in, false), compile(attention.gate(), in, false));
+        }
+        return conv((Conv) layer, in);
+    }
+
+    private Value conv(Conv conv, Value in) {
+        if (conv.kernel() == 1) {
+            return pointwise(conv, in, null, false, conv.relu());
+        }
+        Rect area = in.map().area();
+        return spatial(
+                conv,
+                in,
+                conv.kind() == Kind.TRANSPOSED ? area.times(conv.stride()) : area.cells(conv.stride()),
+                conv.out());
+    }
+
+    private Value spatial(Conv conv, Value in, Rect area, int channels) {
+        if (conv.stride() > 1) {
+            in.stage().workInBands();
+        }
+        Stage stage = new WinogradStage(
+                session, conv, in.stage(), in.buffer(), new FeatureMap(area, channels, session.arena()));
+        return new Value(stage.output, stage);
+    }
+
+    private Value pointwise(Conv conv, Value in, @Nullable Value skip, boolean overwriteSkip, boolean relu) {
+        Stage stage = in.stage();
+        Matrix weights = session.matrices(conv).get(0);
+        Finish finish = session.finish(conv, relu);
+        if (skip != null) {
+            stage.use(skip.buffer(), skip.stage());
+        }
+        Buffer out = skip != null && overwriteSkip
+                ? skip.buffer()
+                : stage.make(new FeatureMap(in.map().area(), conv.out(), session.arena()));
+        stage.follow((row, column, count, worker) -> session.kernels(worker)
+                .multiply(
+                        in.buffer().run(row, column, worker),
+                        in.map().stride(),
+                        count * FeatureMap.PATCH_POSITIONS,
+                        weights,
+                        skip == null ? null : skip.buffer().run(row, column, worker),
+                        out.run(row, column, worker),
+                        out.map().stride(),
+                        finish));
+        return new Value(out, stage);
+    }
+
+    private Value gate(Value x, Value trunk, Value gate) {
+        Stage stage = gate.stage();
+        for (Value input : List.of(x, trunk)) {
+            stage.use(input.buffer(), input.stage());
+        }
+        stage.follow((row, column, count, worker) -> session.kernels(worker)
+                .gate(
+                        x.buffer().run(row, column, worker),
+                        trunk.buffer().run(row, column, worker),
+                        gate.buffer().run(row, column, worker),
+                        count * x.map().patchLength()));
+        return new Value(x.buffer(), stage);
+    }
+}

@@ -1,0 +1,240 @@
+package io.github.elic4j.internal.engine;
+
+import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
+import static io.github.elic4j.internal.engine.kernel.Kernels.PLANES;
+
+import io.github.elic4j.internal.engine.kernel.Arena;
+import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.engine.kernel.Matrix;
+import io.github.elic4j.internal.engine.kernel.Slice;
+import io.github.elic4j.internal.model.Layer.Conv;
+import io.github.elic4j.internal.model.Layer.Kind;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A convolution of any size and stride as a sum of 3x3 parts at stride 1, each run as Winograd's F(4x4, 3x3): 36
+ * products in place of 144. A part that lacks an outer tap also lacks a row or column of products, so a 5x5 takes 121
+ * in place of 400.
+ */
+final class WinogradFilter {
+
+    private static final int TAPS = 3;
+
+    /** Larger transformed weights, and the entropy model's, are made afresh from the taps: quicker than fetching them. */
+    private static final int MAX_KEPT_LENGTH = MemoryBudget.TIGHT ? 300_000 : 800_000;
+
+    /** The filter transform for the points 0, 1, -1, 2, -2 and infinity. */
+    private static final float[][] G = {
+        {1f / 4, 0, 0},
+        {-1f / 6, -1f / 6, -1f / 6},
+        {-1f / 6, 1f / 6, -1f / 6},
+        {1f / 24, 1f / 12, 1f / 6},
+        {1f / 24, -1f / 12, 1f / 6},
+        {0, 0, 1}
+    };
+
+    /** Three neighbouring inputs along one axis, from offset {@code start} on, and the stored tap of each, or -1. */
+    record Span(int inPhase, int outPhase, int start, int[] taps) {
+        boolean reaches(int plane) {
+            return plane == 0 ? taps[0] >= 0 : plane < INPUT_SIDE - 1 || taps[TAPS - 1] >= 0;
+        }
+
+        boolean readsSameAs(Span other) {
+            return inPhase == other.inPhase && start == other.start;
+        }
+    }
+
+    /**
+     * @param first whether this begins the sum of its output phase
+     * @param last whether it ends that sum
+     */
+    record Part(Span rows, Span columns, boolean first, boolean last, List<Strip> strips) {}
+
+    /** A range of output channels. It holds either its 9 taps or, already transformed, its 36 planes. */
+    record Strip(int firstOutput, int outputs, @Nullable Slice[] matrices) {}
+
+    private final Conv conv;
+    private final boolean keepsPlanes;
+    private final List<Part> parts = new ArrayList<>();
+
+    WinogradFilter(Weights weights, Kernels kernels, Arena arena) {
+        conv = weights.conv();
+        keepsPlanes = keepsPlanes(conv);
+        int phases = Phases.outStep(conv);
+        // The two output phases of a checkerboard use the same taps.
+        Map<Integer, Slice> packedTaps = new HashMap<>();
+        for (int phase = 0; phase < phases * phases; phase++) {
+            List<Span[]> pairs = spanPairs(phase / phases, phase % phases);
+            for (int i = 0; i < pairs.size(); i++) {
+                Part part =
+                        new Part(pairs.get(i)[0], pairs.get(i)[1], i == 0, i == pairs.size() - 1, new ArrayList<>());
+                pack(part, weights, packedTaps, kernels, arena);
+                parts.add(part);
+            }
+        }
+    }
+
+    /** A checkerboard goes only from anchors, whose two phases are equal, to the others. */
+    private List<Span[]> spanPairs(int rowPhase, int columnPhase) {
+        List<Span[]> pairs = new ArrayList<>();
+        for (Span rows : spans(conv, rowPhase)) {
+            for (Span columns : spans(conv, columnPhase)) {
+                if (conv.kind() != Kind.CHECKERBOARD
+                        || (rows.inPhase() == columns.inPhase() && rowPhase != columnPhase)) {
+                    pairs.add(new Span[] {rows, columns});
+                }
+            }
+        }
+        return pairs;
+    }
+
+    static boolean keepsPlanes(Conv conv) {
+        return conv.role().isTransform() && planeLength(conv) <= MAX_KEPT_LENGTH;
+    }
+
+    /** About how many floats the transformed weights take. */
+    static long planeLength(Conv conv) {
+        int side = 2 * conv.kernel() + (conv.kernel() > TAPS ? 1 : 0);
+        return (long) conv.in() * Arena.padded(conv.out()) * side * side;
+    }
+
+    private static List<Span> spans(Conv conv, int outPhase) {
+        List<Span> spans = new ArrayList<>();
+
+        for (int inPhase = 0; inPhase < Phases.inStep(conv); inPhase++) {
+            int start = -1;
+            while (Phases.tap(conv, inPhase, outPhase, start - 1) >= 0) {
+                start--;
+            }
+            for (; start < 0 || Phases.tap(conv, inPhase, outPhase, start) >= 0; start += TAPS) {
+                int[] taps = new int[TAPS];
+                for (int i = 0; i < TAPS; i++) {
+                    taps[i] = Phases.tap(conv, inPhase, outPhase, start + i);
+                }
+                spans.add(new Span(inPhase, outPhase, start, taps));
+            }
+        }
+        return spans;
+    }
+
+    private void pack(Part part, Weights weights, Map<Integer, Slice> packedTaps, Kernels kernels, Arena arena) {
+        int total = Arena.padded(conv.out());
+        for (int first = 0, outputs; first < total; first += outputs) {
+            outputs = keepsPlanes ? total : kernels.preferredOutputs(total - first);
+            Arena tapArena = keepsPlanes ? new Arena(0) : arena;
+            @Nullable Slice[] taps = new Slice[TAPS * TAPS];
+            for (int i = 0; i < taps.length; i++) {
+                int row = part.rows().taps()[i / TAPS];
+                int column = part.columns().taps()[i % TAPS];
+                if (row >= 0 && column >= 0) {
+                    int key = (first * conv.kernel() + row) * conv.kernel() + column;
+                    if (!packedTaps.containsKey(key)) {
+                        packedTaps.put(
+                                key,
+                                weights.source(row, column, 0, conv.in())
+                                        .pack(first, outputs, kernels, tapArena)
+                                        .values());
+                    }
+                    taps[i] = packedTaps.get(key);
+                }
+            }
+            Strip strip = new Strip(first, outputs, taps);
+            part.strips().add(keepsPlanes ? transformed(part, strip, kernels, arena) : strip);
+        }
+    }
+
+    private Strip transformed(Part part, Strip strip, Kernels kernels, Arena arena) {
+        int length = conv.in() * strip.outputs();
+        Slice scratch = new Arena(0).allocate(scratchLength(strip));
+        @Nullable Slice[] planes = new Slice[PLANES];
+        for (int row = 0; row < INPUT_SIDE; row++) {
+            transformRow(part, strip, row, kernels, scratch, (plane, matrix) -> {
+                if (matrix != null) {
+                    Slice kept = arena.allocate(length);
+                    matrix.values().copyTo(kept, length);
+                    planes[plane] = kept;
+                }
+            });
+        }
+        return new Strip(strip.firstOutput(), strip.outputs(), planes);
+    }
+
+    Conv conv() {
+        return conv;
+    }
+
+    boolean keepsPlanes() {
+        return keepsPlanes;
+    }
+
+    List<Part> parts() {
+        return parts;
+    }
+
+    /** What {@link #forEachPlane} needs for any strip. */
+    int scratchLength() {
+        return keepsPlanes ? 0 : scratchLength(parts.get(0).strips().get(0));
+    }
+
+    private int scratchLength(Strip strip) {
+        return (TAPS + 1) * (conv.in() * strip.outputs() + Arena.LINE);
+    }
+
+    /** Takes the weights of one plane, valid during the call, or null where they are all zero. */
+    interface PlaneUser {
+        void accept(int plane, @Nullable Matrix weights);
+    }
+
+    /** Goes through one row of six planes. */
+    void forEachPlane(Part part, Strip strip, int row, Kernels kernels, Slice scratch, PlaneUser user) {
+        if (!keepsPlanes) {
+            transformRow(part, strip, row, kernels, scratch, user);
+            return;
+        }
+        for (int plane = row * INPUT_SIDE; plane < (row + 1) * INPUT_SIDE; plane++) {
+            Slice kept = strip.matrices()[plane];
+            user.accept(plane, kept == null ? null : new Matrix(kept, conv.in(), strip.outputs()));
+        }
+    }
+
+    private void transformRow(Part part, Strip strip, int row, Kernels kernels, Slice scratch, PlaneUser user) {
+        int length = conv.in() * strip.outputs();
+        @Nullable Slice[] mixed = new Slice[TAPS];
+        for (int column = 0; column < TAPS && part.rows().reaches(row); column++) {
+            Slice target = scratch.plus((column + 1) * (length + Arena.LINE));
+            mixed[column] = mix(G[row], strip.matrices(), column, TAPS, kernels, target, length);
+        }
+        for (int column = 0; column < INPUT_SIDE; column++) {
+            Slice plane = part.columns().reaches(column) ? mix(G[column], mixed, 0, 1, kernels, scratch, length) : null;
+            user.accept(
+                    row * INPUT_SIDE + column, plane == null ? null : new Matrix(plane, conv.in(), strip.outputs()));
+        }
+    }
+
+    /** A term that is absent or has no weight reads another's values times zero, which keeps them in cache. */
+    private static @Nullable Slice mix(
+            float[] factors, @Nullable Slice[] terms, int first, int step, Kernels kernels, Slice target, int length) {
+        Slice x = factors[0] == 0 ? null : terms[first];
+        Slice y = factors[1] == 0 ? null : terms[first + step];
+        Slice z = factors[2] == 0 ? null : terms[first + 2 * step];
+        Slice any = x != null ? x : y != null ? y : z;
+        if (any == null || factors == G[INPUT_SIDE - 1]) {
+            return any;
+        }
+        kernels.combine(
+                x == null ? 0 : factors[0],
+                x == null ? any : x,
+                y == null ? 0 : factors[1],
+                y == null ? any : y,
+                z == null ? 0 : factors[2],
+                z == null ? any : z,
+                target,
+                length);
+        return target;
+    }
+}

@@ -1,0 +1,125 @@
+package io.github.elic4j.internal.engine.kernel;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Hands out slices of a few large arrays. G1 starts a large array at the start of a region, which is the one way for
+ * Java code to get vectors that do not straddle cache lines. Freed slices come back newest first, while still in cache.
+ */
+public final class Arena {
+    /** The floats in a cache line, and in the widest vector. Every count of channels is padded to a multiple. */
+    public static final int LINE = 16;
+
+    /** Each array has a line of zeros here, just past its 16-byte header, for reads outside a picture. */
+    static final int ZEROS = 12;
+
+    /** And a line here for writes outside a picture. */
+    static final int TRASH = ZEROS + LINE;
+
+    /** An offset so low that clamping any sum with it leads to one of those two lines. */
+    public static final int OUTSIDE = -(1 << 30);
+
+    public static final int SLAB = (1 << 21) - LINE;
+    private static final int FIRST = TRASH + LINE;
+
+    private final int slabLength;
+    private final List<float[]> slabs = new ArrayList<>();
+    /** The free parts of the slabs, the most recently freed last. */
+    private final List<Gap> gaps = new ArrayList<>();
+
+    private final List<Lines> lines = new ArrayList<>();
+    private int linesInUse;
+
+    public Arena(int slabLength) {
+        this.slabLength = slabLength;
+    }
+
+    public static int padded(int channels) {
+        return (channels + LINE - 1) & -LINE;
+    }
+
+    /** A slice with arbitrary contents. Reading up to a line past its end is harmless. */
+    public synchronized Slice allocate(int length) {
+        int needed = padded(length);
+        int best = smallestGap(needed);
+        if (best < 0) {
+            joinGaps();
+            best = smallestGap(needed);
+        }
+        Gap gap = best < 0 ? newSlab(needed) : gaps.remove(best);
+        if (gap.length() > needed) {
+            gaps.add(0, new Gap(gap.slab(), gap.at() + needed, gap.length() - needed));
+        }
+        return new Slice(slabs.get(gap.slab()), gap.at());
+    }
+
+    public synchronized void free(Slice slice, int length) {
+        gaps.add(new Gap(slabs.indexOf(slice.data()), slice.at(), padded(length)));
+    }
+
+    private int smallestGap(int needed) {
+        int best = -1;
+        int bestLength = Integer.MAX_VALUE;
+        for (int i = gaps.size() - 1; i >= 0 && bestLength > needed; i--) {
+            int length = gaps.get(i).length();
+            if (length >= needed && length < bestLength) {
+                best = i;
+                bestLength = length;
+            }
+        }
+        return best;
+    }
+
+    private void joinGaps() {
+        Collections.sort(gaps);
+        for (int i = gaps.size() - 1; i > 0; i--) {
+            Gap before = gaps.get(i - 1);
+            if (before.slab() == gaps.get(i).slab()
+                    && before.at() + before.length() == gaps.get(i).at()) {
+                gaps.set(
+                        i - 1,
+                        new Gap(
+                                before.slab(),
+                                before.at(),
+                                before.length() + gaps.remove(i).length()));
+            }
+        }
+    }
+
+    private Gap newSlab(int needed) {
+        slabs.add(new float[Math.max(slabLength, FIRST + needed + LINE)]);
+        return whole(slabs.size() - 1);
+    }
+
+    private Gap whole(int slab) {
+        return new Gap(slab, FIRST, (slabs.get(slab).length - FIRST - LINE) & -LINE);
+    }
+
+    /** Scratch for one thread of the portable kernels. */
+    synchronized Lines lines() {
+        if (linesInUse == lines.size()) {
+            lines.add(new Lines());
+        }
+        return lines.get(linesInUse++);
+    }
+
+    /** Takes back every slice, and lets go of what only an unusually large picture needed. */
+    public synchronized void reset(int slabsToKeep) {
+        slabs.removeIf(slab -> slab.length != slabLength);
+        slabs.subList(Math.min(slabsToKeep, slabs.size()), slabs.size()).clear();
+        linesInUse = 0;
+        gaps.clear();
+        for (int slab = 0; slab < slabs.size(); slab++) {
+            gaps.add(whole(slab));
+        }
+    }
+
+    private record Gap(int slab, int at, int length) implements Comparable<Gap> {
+        @Override
+        public int compareTo(Gap other) {
+            return slab != other.slab ? Integer.compare(slab, other.slab) : Integer.compare(at, other.at);
+        }
+    }
+}

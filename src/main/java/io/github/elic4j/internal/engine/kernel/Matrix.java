@@ -1,0 +1,34 @@
+package io.github.elic4j.internal.engine.kernel;
+
+/**
+ * Weights from {@code inputs} channels to {@code outputs} padded channels. They lie in panels of outputs as wide as
+ * {@link Kernels#panelWidth} says, each panel input by input, so that a kernel reads them in one sweep.
+ */
+public record Matrix(Slice values, int inputs, int outputs) {
+    int length() {
+        return inputs * outputs;
+    }
+
+    /** Stored weights, where {@code [offset + input * inputStep + output * outputStep]} is one of them. */
+    public record Source(float[] weights, int offset, int inputStep, int outputStep, int inputs, int outputs) {
+        /** Packs {@code count} padded outputs from {@code first} on. */
+        public Matrix pack(int first, int count, Kernels kernels, Arena arena) {
+            Slice packed = arena.allocate(inputs * count);
+            int at = packed.at();
+            for (int done = 0, width; done < count; done += width) {
+                width = kernels.panelWidth(count - done);
+                int real = Math.min(width, outputs - first - done);
+                for (int input = 0; input < inputs; input++, at += width) {
+                    copy(offset + input * inputStep + (first + done) * outputStep, packed.data(), at, real);
+                }
+            }
+            return new Matrix(packed, inputs, count);
+        }
+
+        private void copy(int from, float[] target, int at, int count) {
+            for (int i = 0; i < count; i++) {
+                target[at + i] = weights[from + i * outputStep];
+            }
+        }
+    }
+}

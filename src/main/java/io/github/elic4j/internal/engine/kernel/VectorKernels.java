@@ -1,0 +1,281 @@
+package io.github.elic4j.internal.engine.kernel;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels on the Vector API. Vectors run across channels, never along a sum. */
+final class VectorKernels implements Kernels {
+    static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED.length() > Arena.LINE
+            ? FloatVector.SPECIES_512
+            : FloatVector.SPECIES_PREFERRED;
+    static final int LANES = FLOATS.length();
+
+    private static final int WIDEST = 4 * LANES;
+    private static final int HALFWAY_ROW = INPUT_SIDE * LANES;
+    private static final int HALFWAY_LENGTH = 6144;
+
+    private final Slice zeros;
+    /** Holds a few patches between their two one-dimensional transforms, in the first-level cache. */
+    private final Scratch room;
+
+    private Slice halfway;
+
+    VectorKernels(Arena arena) {
+        room = new Scratch(arena);
+        halfway = room.reserve(HALFWAY_LENGTH);
+        zeros = arena.allocate(WIDEST);
+        Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST, 0);
+    }
+
+    @Override
+    public int panelWidth(int remaining) {
+        return LANES;
+    }
+
+    @Override
+    public int preferredRows() {
+        return 24;
+    }
+
+    @Override
+    public int preferredOutputs(int outputs) {
+        return LANES == Arena.LINE ? VectorProduct.widthAtOnce(outputs) : Math.min(outputs, 3 * Arena.LINE);
+    }
+
+    /** One kernel after another, so that C2 has the first while the next is warming. */
+    @Override
+    public void prime() {
+        int iterations = 16;
+        int channels = 3 * LANES;
+        Slice dummy = new Arena(0).allocate(PLANES * iterations * LANES);
+        Finish finish = new Finish(new float[WIDEST], new float[WIDEST], 1);
+        Slice[] rows = new Slice[INPUT_SIDE];
+        Arrays.fill(rows, dummy);
+        PatchRun patches = new PatchRun(rows, new int[INPUT_SIDE], 0, 1);
+        for (int call = 0; call < 8 * PRIMING_CALLS; call++) {
+            int kernel = call / PRIMING_CALLS;
+            switch (kernel) {
+                case 0, 1, 2, 3 ->
+                    multiply(
+                            dummy,
+                            0,
+                            ROWS,
+                            new Matrix(dummy, iterations, WIDEST - kernel * LANES),
+                            null,
+                            dummy,
+                            WIDEST,
+                            finish);
+                case 4 -> combine(1, dummy, 1, dummy, 1, dummy, dummy, iterations * LANES);
+                case 5 -> toPlanes(patches, channels, dummy, channels);
+                case 6 -> fromPlanes(dummy, channels, channels, patches, finish);
+                default -> gate(dummy, dummy, dummy, iterations * LANES);
+            }
+        }
+    }
+
+    @Override
+    public void multiply(
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish) {
+
+        VectorProduct.multiply(
+                a, aStride, rows, b, addend == null ? zeros : addend, addend == null ? 0 : cStride, c, cStride, finish);
+    }
+
+    @Override
+    public void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length) {
+        FloatVector as = broadcast(FLOATS, a);
+        FloatVector bs = broadcast(FLOATS, b);
+        FloatVector cs = broadcast(FLOATS, c);
+        for (int i = 0; i < length; i += LANES) {
+            FloatVector sum = fromArray(FLOATS, x.data(), x.at() + i).mul(as);
+            sum = fromArray(FLOATS, y.data(), y.at() + i).fma(bs, sum);
+            fromArray(FLOATS, z.data(), z.at() + i).fma(cs, sum).intoArray(out.data(), out.at() + i);
+        }
+    }
+
+    @Override
+    public void toPlanes(PatchRun in, int channels, Slice planes, int planeStride) {
+        for (int patch = 0, count; patch < in.count(); patch += count) {
+            count = Math.min(in.count() - patch, patchesAtOnce(channels));
+            int rowLength = (PATCH * count + INPUT_SIDE - PATCH) * channels;
+            inputColumns(in.rows(), in.columns(), PATCH * (in.first() + patch), channels, rowLength);
+            for (int i = 0; i < INPUT_SIDE; i++) {
+                int at = planes.at() + i * INPUT_SIDE * planeStride + patch * channels;
+                inputRow(halfway.at() + i * rowLength, channels, count * channels, planes.data(), at, planeStride);
+            }
+        }
+    }
+
+    /** Also makes room for them between their two transforms. */
+    private int patchesAtOnce(int channels) {
+        halfway = room.reserve(INPUT_SIDE * INPUT_SIDE * channels);
+        return Math.max(1, (HALFWAY_LENGTH / INPUT_SIDE / channels - (INPUT_SIDE - PATCH)) / PATCH);
+    }
+
+    // These loops run over positions and channels as one, since C2 enters a short inner loop slowly.
+    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channels, int length) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector minusTwo = broadcast(FLOATS, -2f);
+        FloatVector minusFour = broadcast(FLOATS, -4f);
+        float[] out = halfway.data();
+        for (int at = halfway.at(), end = at + length, column = firstColumn, c = 0; at < end; at += LANES) {
+            int x = columns[column] + c;
+            FloatVector d0 = fromArray(FLOATS, rows[0].data(), Math.max(rows[0].at() + x, Arena.ZEROS));
+            FloatVector d1 = fromArray(FLOATS, rows[1].data(), Math.max(rows[1].at() + x, Arena.ZEROS));
+            FloatVector d2 = fromArray(FLOATS, rows[2].data(), Math.max(rows[2].at() + x, Arena.ZEROS));
+            FloatVector d3 = fromArray(FLOATS, rows[3].data(), Math.max(rows[3].at() + x, Arena.ZEROS));
+            FloatVector d4 = fromArray(FLOATS, rows[4].data(), Math.max(rows[4].at() + x, Arena.ZEROS));
+            FloatVector d5 = fromArray(FLOATS, rows[5].data(), Math.max(rows[5].at() + x, Arena.ZEROS));
+            FloatVector p = d2.fma(minusFour, d4);
+            FloatVector q = d1.fma(minusFour, d3);
+            FloatVector r = d4.sub(d2);
+            FloatVector s = d3.sub(d1);
+            d0.sub(d2).fma(four, r).intoArray(out, at);
+            p.add(q).intoArray(out, at + length);
+            p.sub(q).intoArray(out, at + 2 * length);
+            s.fma(two, r).intoArray(out, at + 3 * length);
+            s.fma(minusTwo, r).intoArray(out, at + 4 * length);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * length);
+            c += LANES;
+            if (c == channels) {
+                c = 0;
+                column++;
+            }
+        }
+    }
+
+    private void inputRow(int first, int channels, int length, float[] out, int firstOut, int planeStride) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector minusTwo = broadcast(FLOATS, -2f);
+        FloatVector minusFour = broadcast(FLOATS, -4f);
+        float[] in = halfway.data();
+        for (int at = firstOut, from = first, c = 0; at < firstOut + length; at += LANES) {
+            FloatVector d0 = fromArray(FLOATS, in, from + c);
+            FloatVector d1 = fromArray(FLOATS, in, from + c + channels);
+            FloatVector d2 = fromArray(FLOATS, in, from + c + 2 * channels);
+            FloatVector d3 = fromArray(FLOATS, in, from + c + 3 * channels);
+            FloatVector d4 = fromArray(FLOATS, in, from + c + 4 * channels);
+            FloatVector d5 = fromArray(FLOATS, in, from + c + 5 * channels);
+            FloatVector p = d2.fma(minusFour, d4);
+            FloatVector q = d1.fma(minusFour, d3);
+            FloatVector r = d4.sub(d2);
+            FloatVector s = d3.sub(d1);
+            d0.sub(d2).fma(four, r).intoArray(out, at);
+            p.add(q).intoArray(out, at + planeStride);
+            p.sub(q).intoArray(out, at + 2 * planeStride);
+            s.fma(two, r).intoArray(out, at + 3 * planeStride);
+            s.fma(minusTwo, r).intoArray(out, at + 4 * planeStride);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * planeStride);
+            c += LANES;
+            if (c == channels) {
+                c = 0;
+                from += PATCH * channels;
+            }
+        }
+    }
+
+    @Override
+    public void fromPlanes(Slice planes, int planeStride, int channels, PatchRun out, Finish finish) {
+        for (int patch = 0; patch < out.count(); patch++) {
+            for (int c = 0; c < channels; c += LANES) {
+                outputColumns(planes.data(), planes.at() + patch * channels + c, planeStride);
+                outputRows(out.rows(), out.columns(), PATCH * (out.first() + patch), c, finish);
+            }
+        }
+    }
+
+    private void outputColumns(float[] in, int first, int planeStride) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector eight = broadcast(FLOATS, 8f);
+        float[] out = halfway.data();
+        int step = INPUT_SIDE * planeStride;
+        for (int j = 0; j < INPUT_SIDE; j++) {
+            int from = first + j * planeStride;
+            FloatVector m1 = fromArray(FLOATS, in, from + step);
+            FloatVector m2 = fromArray(FLOATS, in, from + 2 * step);
+            FloatVector m3 = fromArray(FLOATS, in, from + 3 * step);
+            FloatVector m4 = fromArray(FLOATS, in, from + 4 * step);
+            FloatVector p = m1.add(m2);
+            FloatVector q = m1.sub(m2);
+            FloatVector r = m3.add(m4);
+            FloatVector s = m3.sub(m4);
+            int at = halfway.at() + j * LANES;
+            fromArray(FLOATS, in, from).add(p).add(r).intoArray(out, at);
+            s.fma(two, q).intoArray(out, at + HALFWAY_ROW);
+            r.fma(four, p).intoArray(out, at + 2 * HALFWAY_ROW);
+            s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * step)).intoArray(out, at + 3 * HALFWAY_ROW);
+        }
+    }
+
+    private void outputRows(Slice[] rows, int[] columns, int firstColumn, int channel, Finish finish) {
+        FloatVector two = broadcast(FLOATS, 2f);
+        FloatVector four = broadcast(FLOATS, 4f);
+        FloatVector eight = broadcast(FLOATS, 8f);
+        FloatVector rectify = broadcast(FLOATS, finish.rectify());
+        FloatVector biases = fromArray(FLOATS, finish.bias(), channel);
+        FloatVector gains = fromArray(FLOATS, finish.gain(), channel);
+        float[] in = halfway.data();
+        for (int i = 0; i < PATCH; i++) {
+            int from = halfway.at() + i * HALFWAY_ROW;
+            FloatVector m1 = fromArray(FLOATS, in, from + LANES);
+            FloatVector m2 = fromArray(FLOATS, in, from + 2 * LANES);
+            FloatVector m3 = fromArray(FLOATS, in, from + 3 * LANES);
+            FloatVector m4 = fromArray(FLOATS, in, from + 4 * LANES);
+            FloatVector p = m1.add(m2).add(biases);
+            FloatVector q = m1.sub(m2).add(biases);
+            FloatVector r = m3.add(m4);
+            FloatVector s = m3.sub(m4);
+            FloatVector y0 = fromArray(FLOATS, in, from).add(p).add(r).mul(gains);
+            FloatVector y1 = s.fma(two, q).mul(gains);
+            FloatVector y2 = r.fma(four, p).mul(gains);
+            FloatVector y3 =
+                    s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * LANES)).mul(gains);
+            float[] out = rows[i].data();
+            int at = rows[i].at() + channel;
+            y0.abs().fma(rectify, y0).intoArray(out, Math.max(at + columns[firstColumn], Arena.TRASH));
+            y1.abs().fma(rectify, y1).intoArray(out, Math.max(at + columns[firstColumn + 1], Arena.TRASH));
+            y2.abs().fma(rectify, y2).intoArray(out, Math.max(at + columns[firstColumn + 2], Arena.TRASH));
+            y3.abs().fma(rectify, y3).intoArray(out, Math.max(at + columns[firstColumn + 3], Arena.TRASH));
+        }
+    }
+
+    @Override
+    public void gate(Slice x, Slice trunk, Slice gate, int length) {
+        for (int i = 0; i < length; i += LANES) {
+            FloatVector t = fromArray(FLOATS, gate.data(), gate.at() + i)
+                    .min(broadcast(FLOATS, Exp.LIMIT))
+                    .max(broadcast(FLOATS, -Exp.LIMIT))
+                    .mul(broadcast(FLOATS, Exp.SCALE));
+            FloatVector e = t.fma(broadcast(FLOATS, Exp.C7), broadcast(FLOATS, Exp.C6))
+                    .fma(t, broadcast(FLOATS, Exp.C5))
+                    .fma(t, broadcast(FLOATS, Exp.C4))
+                    .fma(t, broadcast(FLOATS, Exp.C3))
+                    .fma(t, broadcast(FLOATS, Exp.C2))
+                    .fma(t, broadcast(FLOATS, 1f))
+                    .fma(t, broadcast(FLOATS, 1f));
+            e = e.mul(e);
+            e = e.mul(e);
+            e = e.mul(e);
+            e = e.mul(e);
+            fromArray(FLOATS, trunk.data(), trunk.at() + i)
+                    .div(e.fma(e, broadcast(FLOATS, 1f)))
+                    .add(fromArray(FLOATS, x.data(), x.at() + i))
+                    .intoArray(x.data(), x.at() + i);
+        }
+    }
+}

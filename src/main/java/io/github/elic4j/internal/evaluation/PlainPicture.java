@@ -1,0 +1,32 @@
+package io.github.elic4j.internal.evaluation;
+
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.PixelWriter;
+import java.awt.image.BufferedImage;
+
+/** Pictures that every codec can take alike. */
+final class PlainPicture {
+    private PlainPicture() {}
+
+    /** The 8-bit grey or RGB samples without their profile, laid over white where they are transparent. */
+    static BufferedImage of(BufferedImage image) {
+        if (image.getType() == BufferedImage.TYPE_3BYTE_BGR || image.getType() == BufferedImage.TYPE_BYTE_GRAY) {
+            return image;
+        }
+        PixelReader in = PixelReader.of(image);
+        PixelWriter out = new PixelWriter(in.width(), in.height(), in.isGrey(), false);
+        byte[] rgb = new byte[3 * in.width()];
+        byte[] alpha = new byte[in.width()];
+        for (int y = 0; y < in.height(); y++) {
+            in.readRgb(0, y, in.width(), rgb);
+            if (in.hasAlpha()) {
+                in.readAlpha(0, y, in.width(), alpha);
+                for (int i = 0; i < rgb.length; i++) {
+                    rgb[i] = (byte) (255 - ((255 - (rgb[i] & 255)) * (alpha[i / 3] & 255) + 127) / 255);
+                }
+            }
+            out.writeRgb(0, y, in.width(), rgb);
+        }
+        return out.image();
+    }
+}

@@ -1,0 +1,69 @@
+package io.github.elic4j.internal.formats;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.metadata.Orientation;
+import io.github.elic4j.internal.metadata.Xmp;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.Profiles;
+import java.awt.color.ColorSpace;
+import java.awt.image.BufferedImage;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A picture as a file holds it.
+ *
+ * @param samples in the profile of the metadata, whatever the image itself says
+ * @param sourceBits the depth of the file's samples
+ */
+public record StoredPicture(BufferedImage samples, Metadata metadata, int sourceBits) {
+    public StoredPicture(BufferedImage samples, Metadata metadata) {
+        this(samples, metadata, samples.getColorModel().getComponentSize(0));
+    }
+
+    public StoredPicture(
+            BufferedImage samples, byte @Nullable [] profile, byte @Nullable [] exif, byte @Nullable [] xmp) {
+        this(samples, Metadata.none().withIccProfile(profile).withExif(exif).withXmp(xmp));
+    }
+
+    /** Upright, in RGB or grey, and without a profile that could not be applied. */
+    public StoredPicture normalised() {
+        byte[] exif = metadata.exif().orElse(null);
+        byte[] xmp = metadata.xmp().orElse(null);
+        Optional<Orientation> named = exif == null ? Optional.empty() : Exif.orientation(exif);
+        if (named.isEmpty() && xmp != null) {
+            named = Xmp.orientation(xmp);
+        }
+        Orientation orientation = named.orElse(Orientation.UPRIGHT);
+        PixelReader pixels = PixelReader.of(samples);
+        ColorSpace space = samples.getColorModel().getColorSpace();
+        boolean plain = space.isCS_sRGB() || space == ColorSpace.getInstance(ColorSpace.CS_GRAY);
+        return new StoredPicture(
+                plain && orientation == Orientation.UPRIGHT
+                        ? samples
+                        : orientation.copy(pixels).image(),
+                Metadata.none()
+                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK))
+                        .withExif(exif == null ? null : Exif.upright(exif, orientation))
+                        .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
+                sourceBits);
+    }
+
+    /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */
+    private byte @Nullable [] usableProfile(boolean grey, boolean inks) {
+        byte[] profile = metadata.iccProfile().orElse(null);
+        if (profile == null || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile) && !inks)) {
+            return null;
+        }
+        try {
+            Profiles.parse(profile);
+            return profile;
+        } catch (ElicException e) {
+            LoggerFactory.getLogger(StoredPicture.class).warn("Taking the picture as sRGB: {}", e.getMessage());
+            return null;
+        }
+    }
+}

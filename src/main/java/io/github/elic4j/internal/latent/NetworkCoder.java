@@ -1,0 +1,194 @@
+package io.github.elic4j.internal.latent;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.internal.container.Header;
+import io.github.elic4j.internal.container.TileGrid;
+import io.github.elic4j.internal.engine.Analysis;
+import io.github.elic4j.internal.engine.Engine;
+import io.github.elic4j.internal.engine.FeatureMap;
+import io.github.elic4j.internal.engine.HeapEstimate;
+import io.github.elic4j.internal.engine.RowSource;
+import io.github.elic4j.internal.engine.Session;
+import io.github.elic4j.internal.engine.Synthesis;
+import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.entropy.RangeDecoder;
+import io.github.elic4j.internal.entropy.RangeEncoder;
+import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.pixels.RgbSink;
+import io.github.elic4j.internal.pixels.RgbSource;
+import io.github.elic4j.internal.runtime.Workers;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** RGB to one range-coded stream per tile, and back. Thread-safe; it holds the packed weights, so keep it. */
+public final class NetworkCoder {
+    private static final int KEPT_QUALITIES = 16;
+
+    /** Takes the tiles in order, on the calling thread and between steps, so it may use the workers. */
+    public interface CodedTile {
+        /** {@code yHat} starts at (0, 0), and is valid only during the call. */
+        void accept(int tile, byte[] stream, FeatureMap yHat);
+    }
+
+    private final Engine engine;
+    private final Map<Quality, Steps> stepsByQuality = new ConcurrentHashMap<>();
+
+    public NetworkCoder(Network network) {
+        this(new Engine(network));
+    }
+
+    NetworkCoder(Engine engine) {
+        this.engine = engine;
+    }
+
+    public Network network() {
+        return engine.network();
+    }
+
+    /** Encodes as the header says. With an observer it also runs the open loop. */
+    public void encode(
+            Header header, RgbSource picture, Workers workers, @Nullable LatentObserver observer, CodedTile out)
+            throws ElicException {
+        TileGrid grid = header.grid();
+        try (Session session = open(header, workers)) {
+            Analysis analysis = new Analysis(session, grid.width(), grid.height(), picture);
+            for (int index = 0; index < grid.count(); index++) {
+                Rect tile = grid.latents(index);
+                TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
+                encodeTile(session, index, y, observer, out);
+            }
+        } catch (Diverged e) {
+            throw new ElicException(ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
+        }
+    }
+
+    private void encodeTile(
+            Session session, int index, TileLatents y, @Nullable LatentObserver observer, CodedTile out) {
+        if (observer != null) {
+            observer.beginTile(y.tile());
+        }
+        Steps steps = steps(session);
+        RangeEncoder coder = new RangeEncoder();
+        FeatureMap yHat;
+        try (EntropyModel model =
+                new EntropyModel(session, steps, y.tile(), HyperLatents.encode(session, steps, y, coder, observer))) {
+            yHat = SerialLoop.encode(model, Rounding.INSTANCE, y, coder, observer);
+            if (observer != null) {
+                OpenLoop.estimate(model, Rounding.INSTANCE, y, observer);
+            }
+        }
+        byte[] stream = coder.finish();
+        if (observer != null) {
+            observer.endTile(stream.length);
+        }
+        out.accept(index, stream, yHat);
+        yHat.release();
+    }
+
+    private FeatureMap decodeTile(Session session, Rect tile, ByteBuffer stream) {
+        Steps steps = steps(session);
+        RangeDecoder coder = new RangeDecoder(stream);
+        try (EntropyModel model =
+                new EntropyModel(session, steps, tile, HyperLatents.decode(session, steps, tile, coder))) {
+            return SerialLoop.decode(model, Rounding.INSTANCE, coder);
+        }
+    }
+
+    /** Decodes a region of pixels to the very samples of a full decode, asking only for the streams that it needs. */
+    public void decode(Header header, IntFunction<ByteBuffer> streams, Rect region, RgbSink out, Workers workers)
+            throws ElicException {
+        TileGrid grid = header.grid();
+        try (Session session = open(header, workers)) {
+            RowSource latents = (map, band) -> {
+                Rect tiles = band.cells(grid.tileLatents());
+                for (int row = tiles.y(); row < tiles.bottom(); row++) {
+                    for (int column = tiles.x(); column < tiles.right(); column++) {
+                        int index = row * grid.columns() + column;
+                        Rect tile = grid.latents(index);
+                        FeatureMap yHat = decodeTile(session, tile, streams.apply(index));
+                        copy(yHat, tile, map, tile.intersect(band), workers);
+                        yHat.release();
+                    }
+                }
+            };
+            synthesize(session, grid.latents(), grid.tileLatents(), latents, region, out);
+        } catch (Diverged e) {
+            throw new ElicException(
+                    ElicException.Reason.DAMAGED,
+                    "the file is damaged: its latents lead to values that are not finite",
+                    e);
+        }
+    }
+
+    /** One tile's ŷ, from a stream that {@link #encode} wrote. */
+    public FeatureMap latents(Header header, int tile, ByteBuffer stream, Workers workers) {
+        try (Session session = open(header, workers)) {
+            FeatureMap yHat = decodeTile(session, header.grid().latents(tile), stream);
+            FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
+            copy.copyFrom(yHat, yHat.area(), 0, 0);
+            return copy;
+        }
+    }
+
+    /** g_s of a map taken as a whole picture. Past {@link Architecture#synthesisReach} from a cut edge, it is within 1 of the real decode. */
+    public void synthesize(FeatureMap yHat, Quality quality, Rect pixels, RgbSink out, Workers workers) {
+        try (Session session = engine.open(quality, workers)) {
+            RowSource latents = (map, band) -> copy(yHat, yHat.area(), map, band, workers);
+            synthesize(session, yHat.area(), Architecture.HYPER_SIZE, latents, pixels, out);
+        }
+    }
+
+    private static void synthesize(
+            Session session, Rect size, int rowMultiple, RowSource latents, Rect region, RgbSink out) {
+        new Synthesis(session, size.width(), size.height(), region).run(rowMultiple, latents, out);
+    }
+
+    /** Copies part of the picture's latents from a map that stands for {@code place}. */
+    private static void copy(FeatureMap from, Rect place, FeatureMap to, Rect part, Workers workers) {
+        workers.forEach(
+                part.height(),
+                (row, worker) -> to.copyFrom(
+                        from,
+                        new Rect(part.x() - place.x(), part.y() - place.y() + row, part.width(), 1),
+                        part.x(),
+                        part.y() + row));
+    }
+
+    /** About the most heap that encoding takes, weights included. */
+    public long encodeHeapBytes(TileGrid grid, int threads) {
+        return HeapEstimate.bytes(engine.network().architecture(), true, grid.latents(), grid.tileLatents(), threads);
+    }
+
+    /** The same for decoding a region of pixels. */
+    public long decodeHeapBytes(TileGrid grid, Rect region, int threads) {
+        // To give the very bits of a full decode, g_s reads whole patches where exact arithmetic would read positions.
+        int halo = Kernels.PATCH * network().architecture().synthesisReach();
+        Rect latents = region.cells(Architecture.LATENT_SIZE).grow(halo).intersect(grid.latents());
+        return HeapEstimate.bytes(engine.network().architecture(), false, latents, grid.tileLatents(), threads);
+    }
+
+    /** A session with the entropy model ready. */
+    private Session open(Header header, Workers workers) {
+        Session session = engine.open(header.quality(), workers);
+        session.pack(network().architecture().entropyModel().convs());
+        return session;
+    }
+
+    private Steps steps(Session session) {
+        Steps known = stepsByQuality.get(session.quality());
+        if (known == null) {
+            known = new Steps(network(), session.quality(), session.workers());
+            if (stepsByQuality.size() >= KEPT_QUALITIES) {
+                stepsByQuality.clear();
+            }
+            stepsByQuality.put(session.quality(), known);
+        }
+        return known;
+    }
+}

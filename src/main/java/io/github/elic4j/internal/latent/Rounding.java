@@ -1,0 +1,46 @@
+package io.github.elic4j.internal.latent;
+
+import io.github.elic4j.internal.entropy.Gaussian;
+import io.github.elic4j.internal.entropy.GaussianTail;
+import io.github.elic4j.internal.entropy.RangeDecoder;
+import io.github.elic4j.internal.entropy.RangeEncoder;
+import io.github.elic4j.internal.entropy.SymbolTable;
+
+/** The plain quantiser, as in CompressAI: each symbol is round((y - μ) / Δ), under a normal distribution of scale σ / Δ. */
+public enum Rounding implements RunQuantiser {
+    INSTANCE;
+
+    /** The nearest symbol that can be coded, ties to even. */
+    static int nearest(float steps) {
+        return Math.max(-SymbolTable.MAX_SYMBOL, Math.min(SymbolTable.MAX_SYMBOL, (int) Math.rint(steps)));
+    }
+
+    @Override
+    public void quantise(LatentRun run) {
+        for (int i = 0, length = run.length(); i < length; i++) {
+            run.symbols[i] = nearest(run.residuals[i]);
+            run.levels[i] = run.symbols[i];
+        }
+    }
+
+    @Override
+    public void write(LatentRun run, RangeEncoder out) {
+        for (int i = 0, length = run.length(); i < length; i++) {
+            Gaussian.table(run.scales[i]).encode(out, run.symbols[i]);
+        }
+    }
+
+    @Override
+    public void read(LatentRun run, RangeDecoder in) {
+        for (int i = 0, length = run.length(); i < length; i++) {
+            run.symbols[i] = Gaussian.table(run.scales[i]).decode(in);
+            run.levels[i] = run.symbols[i];
+        }
+    }
+
+    /** The level need not be a whole number, and in the open loop it is not. */
+    @Override
+    public double probability(LatentRun run, int index) {
+        return GaussianTail.probability(run.levels[index], run.scales[index]);
+    }
+}

@@ -1,0 +1,42 @@
+package io.github.elic4j.internal.metadata;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Signatures and slices. A read past the end throws {@code IndexOutOfBoundsException}, which means a truncated file. */
+public final class Bytes {
+    private Bytes() {}
+
+    public static byte[] of(String latin1) {
+        return latin1.getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    public static String text(byte[] bytes, int at, int length) {
+        return new String(bytes, at, length, StandardCharsets.ISO_8859_1);
+    }
+
+    public static boolean has(byte[] bytes, int at, String signature) {
+        return at + signature.length() <= bytes.length
+                && text(bytes, at, signature.length()).equals(signature);
+    }
+
+    public static byte[] slice(byte[] bytes, long at, long length) {
+        Objects.checkFromIndexSize(at, length, bytes.length);
+        return Arrays.copyOfRange(bytes, (int) at, (int) (at + length));
+    }
+
+    public static byte[] from(byte[] bytes, int at) {
+        return slice(bytes, at, bytes.length - at);
+    }
+
+    public static byte clamped(float sample) {
+        return (byte) Math.max(0, Math.min(255, Math.round(sample)));
+    }
+
+    public static byte[] join(byte[] first, byte[] second) {
+        byte[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+}

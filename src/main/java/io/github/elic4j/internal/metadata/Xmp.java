@@ -1,0 +1,99 @@
+package io.github.elic4j.internal.metadata;
+
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Edits XMP packets as text, so that every byte it has no business with stays as it was. */
+public final class Xmp {
+    private static final String TIFF = "http://ns.adobe.com/tiff/1.0/";
+    private static final String EXIF = "http://ns.adobe.com/exif/1.0/";
+    private static final String NOTE = "http://ns.adobe.com/xmp/note/";
+    private static final String RDF_END = "</rdf:RDF>";
+
+    private Xmp() {}
+
+    public static Optional<Orientation> orientation(byte[] packet) {
+        Matcher value = number(text(packet), TIFF, "Orientation");
+        return value.find() ? Orientation.of(Long.parseLong(value.group(2))) : Optional.empty();
+    }
+
+    /** The packet for the picture once {@code applied} has turned it. */
+    public static byte[] upright(byte[] packet, Orientation applied) {
+        String xmp = text(packet);
+        xmp = set(number(xmp, TIFF, "Orientation"), "1");
+        if (applied.swapsSides()) {
+            xmp = swap(xmp, TIFF, "ImageWidth", "ImageLength");
+            xmp = swap(xmp, EXIF, "PixelXDimension", "PixelYDimension");
+        }
+        return Bytes.of(xmp);
+    }
+
+    /** The identifier of the extension that a JPEG's main packet names. */
+    public static Optional<String> extensionId(byte[] main) {
+        Matcher id = extensionProperty(text(main));
+        return id.find() ? Optional.of(id.group(id.group(1) == null ? 2 : 1)) : Optional.empty();
+    }
+
+    /** One packet with the properties of a JPEG's main packet and of its extension. */
+    public static byte[] merged(byte[] main, byte[] extension) {
+        String xmp = text(main);
+        xmp = extensionProperty(xmp).replaceAll("");
+        String more = text(extension);
+        int end = xmp.lastIndexOf(RDF_END);
+        int rootAt = more.indexOf("<rdf:RDF");
+        int from = more.indexOf('>', Math.max(rootAt, 0)) + 1;
+        int to = more.lastIndexOf(RDF_END);
+        if (end < 0 || rootAt < 0 || to < from) {
+            return main;
+        }
+        return Bytes.of(xmp.substring(0, end) + more.substring(from, to) + xmp.substring(end));
+    }
+
+    /** A main packet that only points to an extension. */
+    public static byte[] pointingTo(String id) {
+        return Bytes.of("<x:xmpmeta xmlns:x='adobe:ns:meta/'>"
+                + "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+                + "<rdf:Description rdf:about='' xmlns:xmpNote='" + NOTE + "' xmpNote:HasExtendedXMP='" + id + "'/>"
+                + RDF_END + "</x:xmpmeta>");
+    }
+
+    private static Matcher extensionProperty(String xmp) {
+        String name = name(xmp, NOTE, "HasExtendedXMP");
+        return Pattern.compile(name + "\\s*=\\s*[\"'](\\w{32})[\"']|<" + name + ">\\s*(\\w{32})\\s*</" + name + ">")
+                .matcher(xmp);
+    }
+
+    private static String swap(String xmp, String namespace, String oneName, String otherName) {
+        Matcher one = number(xmp, namespace, oneName);
+        Matcher other = number(xmp, namespace, otherName);
+        if (!one.find() || !other.find()) {
+            return xmp;
+        }
+        String value = one.group(2);
+        return set(number(set(one, other.group(2)), namespace, otherName), value);
+    }
+
+    private static String set(Matcher number, String value) {
+        return number.replaceAll((MatchResult found) -> Matcher.quoteReplacement(found.group(1) + value));
+    }
+
+    /** A whole-number property, as an attribute or an element: group 1 leads up to the digits, which are group 2. */
+    private static Matcher number(String xmp, String namespace, String property) {
+        String name = name(xmp, namespace, property);
+        return Pattern.compile("(\\s" + name + "\\s*=\\s*[\"']|<" + name + "(?:\\s[^<>]{0,200})?>\\s*)(\\d{1,9})")
+                .matcher(xmp);
+    }
+
+    /** The property's name under the prefix that this packet gives its namespace, as a pattern. */
+    private static String name(String xmp, String namespace, String property) {
+        Matcher prefix = Pattern.compile("xmlns:([\\w.-]{1,40})\\s*=\\s*[\"']" + Pattern.quote(namespace))
+                .matcher(xmp);
+        return prefix.find() ? Pattern.quote(prefix.group(1) + ":" + property) : "(?!)";
+    }
+
+    private static String text(byte[] packet) {
+        return Bytes.text(packet, 0, packet.length);
+    }
+}

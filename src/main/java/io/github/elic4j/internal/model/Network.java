@@ -1,0 +1,246 @@
+package io.github.elic4j.internal.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.internal.entropy.FactorizedPrior;
+import io.github.elic4j.internal.model.Layer.Conv;
+import io.github.elic4j.internal.runtime.Sha256;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLConnection;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** An architecture with its weights. Immutable and thread-safe. */
+public final class Network {
+    /** {@link #hash()} of the bundled model, known without loading it. A test checks it. */
+    public static final int BUNDLED_HASH = 0x45a377a5;
+
+    private static @Nullable Network bundled;
+
+    private final Architecture architecture;
+    private final Map<String, Tensor> tensors;
+    private final Settings settings;
+    private final boolean hasQualitySetting;
+    private volatile @Nullable Integer hash;
+
+    private Network(Map<String, Tensor> tensors, Settings settings) throws ElicException {
+        this.architecture = ArchitectureReader.ofModel(tensors);
+        this.tensors = Collections.unmodifiableMap(new TreeMap<>(tensors));
+        this.settings = settings;
+        this.hasQualitySetting = tablesVary();
+    }
+
+    /** A model that was fine-tuned at one λ keeps its tables, but with every point the same. */
+    private boolean tablesVary() {
+        for (Map.Entry<String, Integer> table : architecture.qualityTables().entrySet()) {
+            if (tensors.containsKey(table.getKey())) {
+                float[] logs = values(table.getKey());
+                int channels = table.getValue();
+                if (!Arrays.equals(logs, 0, logs.length - channels, logs, channels, logs.length)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** From parameters under their canonical names. */
+    public static Network of(Map<String, Tensor> tensors, Settings settings) throws ElicException {
+        Network network = new Network(tensors, settings);
+        for (Map.Entry<String, Tensor> tensor : network.tensors.entrySet()) {
+            // The hash leaves the encoder out, so a broken one would write garbage in the name of a sound model.
+            if (!tensor.getValue().isFinite()) {
+                throw Safetensors.bad("tensor " + tensor.getKey() + " holds a value that is not a finite number");
+            }
+        }
+        return network;
+    }
+
+    public static Network load(Path path) throws IOException {
+        return of(Safetensors.read(path));
+    }
+
+    /** From a file in any of CompressAI's key layouts. */
+    public static Network of(Safetensors file) throws ElicException {
+        return of(parameters(file), Settings.read(file.metadata()));
+    }
+
+    private static Map<String, Tensor> parameters(Safetensors file) throws ElicException {
+        for (Map.Entry<String, String> other : file.otherTypes().entrySet()) {
+            if (!Names.isBuffer(other.getKey())) {
+                throw Safetensors.bad(
+                        "tensor " + other.getKey() + " has type " + other.getValue() + ", not F16 or F32");
+            }
+        }
+        Map<String, Tensor> tensors = new HashMap<>();
+        for (Map.Entry<String, Tensor> stored : file.tensors().entrySet()) {
+            String name = Names.canonical(stored.getKey());
+            if (!Names.isBuffer(name) && tensors.put(name, stored.getValue()) != null) {
+                throw Safetensors.bad("tensor " + name + " is stored under two names");
+            }
+        }
+        return tensors;
+    }
+
+    /** The compact model in the jar, read on first use. */
+    public static synchronized Network bundled() {
+        if (bundled == null) {
+            try {
+                // Tests check its values and its hash, which would slow every start.
+                Safetensors file = Safetensors.parse(readResource("compact.safetensors"));
+                Network network = new Network(parameters(file), Settings.read(file.metadata()));
+                network.hash = BUNDLED_HASH;
+                bundled = network;
+            } catch (IOException e) {
+                throw new UncheckedIOException("cannot read the bundled model", e);
+            }
+        }
+        return bundled;
+    }
+
+    private static ByteBuffer readResource(String name) throws IOException {
+        URLConnection resource = Objects.requireNonNull(Network.class.getResource(name), name + " is not in the jar")
+                .openConnection();
+        try (InputStream in = resource.getInputStream()) {
+            ByteBuffer bytes = ByteBuffer.allocateDirect(resource.getContentLength());
+            byte[] chunk = new byte[1 << 17];
+            for (int n = in.read(chunk); n >= 0; n = in.read(chunk)) {
+                bytes.put(chunk, 0, n);
+            }
+            return bytes.flip();
+        }
+    }
+
+    public Architecture architecture() {
+        return architecture;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Every parameter as it was stored, by sorted canonical name. */
+    public Map<String, Tensor> tensors() {
+        return tensors;
+    }
+
+    public Safetensors toSafetensors() {
+        return new Safetensors(tensors, settings.toMetadata());
+    }
+
+    /** False for a single-rate model. */
+    public boolean hasQualitySetting() {
+        return hasQualitySetting;
+    }
+
+    /** A copy of a parameter's values. */
+    public float[] values(String name) {
+        return Objects.requireNonNull(tensors.get(name), name).floats();
+    }
+
+    /** A copy of a convolution's weights, with masked taps zero. */
+    public float[] weights(Conv conv) {
+        float[] weights = values(conv.weight());
+        int taps = conv.kernel() * conv.kernel();
+        for (int tap = 0; tap < taps; tap++) {
+            if (!conv.hasTap(tap / conv.kernel(), tap % conv.kernel())) {
+                for (int i = tap; i < weights.length; i += taps) {
+                    weights[i] = 0;
+                }
+            }
+        }
+        return weights;
+    }
+
+    /** The learned distribution of z. */
+    public FactorizedPrior prior() {
+        List<float[]> matrices = new ArrayList<>();
+        List<float[]> biases = new ArrayList<>();
+        List<float[]> factors = new ArrayList<>();
+        for (int layer = 0; layer < Names.PRIOR_LAYERS; layer++) {
+            matrices.add(values(Names.priorMatrix(layer)));
+            biases.add(values(Names.priorBias(layer)));
+            if (layer < Names.PRIOR_LAYERS - 1) {
+                factors.add(values(Names.priorFactor(layer)));
+            }
+        }
+        return new FactorizedPrior(architecture.hyperChannels(), matrices, biases, factors);
+    }
+
+    /** The centre m of each channel of z. */
+    public float[] medians() {
+        float[] quantiles = values(Names.QUANTILES);
+        float[] medians = new float[quantiles.length / 3];
+        for (int c = 0; c < medians.length; c++) {
+            medians[c] = quantiles[3 * c + 1];
+        }
+        return medians;
+    }
+
+    /** A quality table's factor for each channel at a t from 0 to 1; ones if the model lacks the table. */
+    public float[] factors(String name, int channels, double t) {
+        float[] factors = new float[channels];
+        if (!tensors.containsKey(name)) {
+            Arrays.fill(factors, 1);
+            return factors;
+        }
+        float[] logs = values(name);
+        int points = logs.length / channels;
+        double at = t * (points - 1);
+        int low = Math.min((int) at, points - 2);
+        for (int c = 0; c < channels; c++) {
+            double below = logs[low * channels + c];
+            double above = logs[(low + 1) * channels + c];
+            factors[c] = (float) StrictMath.exp(below + (at - low) * (above - below));
+        }
+        return factors;
+    }
+
+    /** Identifies what a decoder needs, whatever the key layout and the stored type. */
+    public int hash() {
+        Integer known = hash;
+        if (known == null) {
+            known = computeHash();
+            hash = known;
+        }
+        return known;
+    }
+
+    private int computeHash() {
+        MessageDigest digest = Sha256.newDigest();
+        Set<String> encoderOnly = architecture.encoderOnly();
+        Map<String, Conv> convs = new HashMap<>();
+        architecture.convs().forEach(conv -> convs.put(conv.weight(), conv));
+        digest.update(littleEndian(settings.inputOffset()));
+        for (String name : tensors.keySet()) {
+            if (!encoderOnly.contains(name)) {
+                Conv conv = convs.get(name);
+                digest.update(name.getBytes(UTF_8));
+                digest.update(littleEndian(
+                        conv != null ? weights(conv) : name.equals(Names.QUANTILES) ? medians() : values(name)));
+            }
+        }
+        return ByteBuffer.wrap(digest.digest()).getInt();
+    }
+
+    private static ByteBuffer littleEndian(float... values) {
+        ByteBuffer bytes = ByteBuffer.allocate(values.length * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asFloatBuffer().put(values);
+        return bytes;
+    }
+}

@@ -1,0 +1,119 @@
+package io.github.elic4j.internal.picture;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.container.Chunk;
+import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.container.Layout.Colour;
+import io.github.elic4j.internal.container.TileGrid;
+import io.github.elic4j.internal.latent.LatentObserver;
+import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.ProgressMeter;
+import io.github.elic4j.internal.runtime.Workers;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a {@code BufferedImage} and its options to the encoder. */
+public final class ImageEncoder {
+
+    private ImageEncoder() {}
+
+    public static byte[] encode(
+            BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, ProgressMeter progress)
+            throws IOException {
+        Quality quality = model.quality(options);
+        checkHeap(image, model, workers);
+        progress.report(0);
+
+        PixelReader pixels = PixelReader.of(image);
+        byte[] profile = options.metadata().iccProfile().orElseGet(pixels::profile);
+        Colour colour =
+                pixels.isGrey() ? Colour.GREY : PictureEncoder.colourOf(pixels, pixels.width(), pixels.height());
+        Layout layout = new Layout(pixels.width(), pixels.height(), suitedTo(profile, colour), pixels.hasAlpha());
+        PictureEncoder encoder = new PictureEncoder(
+                layout,
+                TileGrid.DEFAULT_TILE_LATENTS,
+                pixels,
+                chunks(profile, options.metadata()),
+                model,
+                options.networkOnly(),
+                workers);
+        byte[] file;
+        if (options.targetBytes().isPresent()) {
+            file = TargetSearch.forBytes(
+                    encoder, options.targetBytes().getAsLong(), model.hasQualitySetting(), progress);
+        } else if (options.targetPsnr().isPresent()) {
+            file = TargetSearch.forPsnr(
+                    encoder, options.targetPsnr().getAsDouble(), model.hasQualitySetting(), progress);
+        } else {
+            file = encoder.encode(quality, null, progress);
+        }
+        progress.report(1);
+        return file;
+    }
+
+    /** Encodes the colours alone, through the network alone, and shows an observer what they cost. */
+    public static byte[] observe(
+            BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, LatentObserver observer)
+            throws IOException {
+        Quality quality = model.quality(options);
+        checkHeap(image, model, workers);
+        Layout layout = new Layout(image.getWidth(), image.getHeight(), Colour.RGB, false);
+        return new PictureEncoder(
+                        layout, TileGrid.DEFAULT_TILE_LATENTS, PixelReader.of(image), List.of(), model, true, workers)
+                .encode(quality, observer, new ProgressMeter(null));
+    }
+
+    private static void checkHeap(BufferedImage image, CodingModel model, Workers workers) throws ElicException {
+        TileGrid grid = new TileGrid(image.getWidth(), image.getHeight(), TileGrid.DEFAULT_TILE_LATENTS);
+        MemoryBudget.require(
+                bytesOf(image) + model.coder().encodeHeapBytes(grid, workers.threads()),
+                "encoding a " + grid.width() + "x" + grid.height() + " picture");
+    }
+
+    private static long bytesOf(BufferedImage image) {
+        DataBuffer data = image.getRaster().getDataBuffer();
+        return (long) data.getSize() * data.getNumBanks() * DataBuffer.getDataTypeSize(data.getDataType()) / Byte.SIZE;
+    }
+
+    /** Refuses a profile that the decoder could not apply, rather than write a file that never opens. */
+    private static Colour suitedTo(byte @Nullable [] profile, Colour colour) throws ElicException {
+        if (profile == null) {
+            return colour;
+        }
+        Profiles.parse(profile);
+        if (Profiles.isRgb(profile)) {
+            return colour;
+        }
+        if (Profiles.isGrey(profile) && colour != Colour.RGB) {
+            return Colour.GREY;
+        }
+        throw new ElicException(
+                ElicException.Reason.UNSUPPORTED,
+                "the colour profile must be an RGB one, or a grey one for a picture without colour");
+    }
+
+    private static List<Chunk> chunks(byte @Nullable [] profile, Metadata metadata) throws IOException {
+        List<Chunk> chunks = new ArrayList<>();
+        for (Chunk.Kind kind : Chunk.Kind.values()) {
+            byte[] content =
+                    switch (kind) {
+                        case ICC -> profile;
+                        case EXIF -> metadata.exif().orElse(null);
+                        case XMP -> metadata.xmp().orElse(null);
+                    };
+            if (content != null) {
+                chunks.add(Chunk.of(kind, content));
+            }
+        }
+        return chunks;
+    }
+}

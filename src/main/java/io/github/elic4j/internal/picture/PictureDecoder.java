@@ -1,0 +1,88 @@
+package io.github.elic4j.internal.picture;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.internal.container.Header;
+import io.github.elic4j.internal.container.Header.Coding;
+import io.github.elic4j.internal.container.TileGrid;
+import io.github.elic4j.internal.container.TileStreams;
+import io.github.elic4j.internal.correction.CorrectingSink;
+import io.github.elic4j.internal.latent.NetworkCoder;
+import io.github.elic4j.internal.lossless.AlphaLayer;
+import io.github.elic4j.internal.lossless.ExactLayer;
+import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.pixels.PixelSink;
+import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.pixels.RgbSink;
+import io.github.elic4j.internal.runtime.ProgressMeter;
+import io.github.elic4j.internal.runtime.Workers;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a file's layers together: colour from the network with its corrections, or exact; then alpha. */
+public final class PictureDecoder {
+    /** A plane's int, and a share of its pattern tables. */
+    private static final int PLANE_BYTES_PER_PIXEL = 6;
+
+    private final Header header;
+    private final TileStreams tiles;
+    private final @Nullable NetworkCoder network;
+
+    /** @param network of the model that the header names; null for an exact file */
+    public PictureDecoder(Header header, TileStreams tiles, @Nullable NetworkCoder network) {
+        this.header = header;
+        this.tiles = tiles;
+        this.network = network;
+    }
+
+    /** The working memory of {@link #decode}. */
+    public long heapBytes(Rect region, int threads) {
+        TileGrid grid = header.grid();
+        Rect tile = grid.pixels(0);
+        long plane = (long) PLANE_BYTES_PER_PIXEL * tile.width() * tile.height();
+        if (network == null) {
+            return plane * Math.min(threads, grid.count());
+        }
+        Rect touched = region.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
+        int openTiles = header.coding() == Coding.CORRECTED ? touched.width() * Math.min(2, touched.height()) : 0;
+        return network.decodeHeapBytes(grid, region, threads) + plane * openTiles;
+    }
+
+    /** Finds damage inside the region before any time is spent on it. */
+    public void checkTiles(Rect region) throws ElicException {
+        for (int tile : header.grid().tilesIn(region)) {
+            tiles.check(tile);
+        }
+    }
+
+    public void decode(Rect region, PixelSink out, Workers workers, ProgressMeter progress) throws ElicException {
+        try {
+            if (header.layout().alpha()) {
+                AlphaLayer.decode(header, tiles, region, out, workers);
+            }
+            decodeColour(region, out, workers, progress);
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof ElicException damage) {
+                throw damage;
+            }
+            throw e;
+        }
+    }
+
+    void decodeColour(Rect region, RgbSink out, Workers workers, ProgressMeter progress) throws ElicException {
+        if (network == null) {
+            ExactLayer.decode(header, tiles, region, out, workers, progress);
+            return;
+        }
+        RgbSink corrected = header.coding() == Coding.CORRECTED ? new CorrectingSink(header, tiles, region, out) : out;
+        RgbSink sink = (x, y, count, rgb) -> {
+            corrected.write(x, y, count, rgb);
+            progress.report((y - region.y()) / (double) region.height());
+        };
+        network.decode(
+                header,
+                tile -> tiles.stream(tile, Header.COLOUR_STREAM),
+                region,
+                header.layout().channels() == 1 ? sink.inGrey() : sink,
+                workers);
+    }
+}

@@ -1,0 +1,67 @@
+package io.github.elic4j.internal.runtime;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
+
+/** Every decision that depends on the size of the heap. They change speed, or refuse work, and never change a result. */
+public final class MemoryBudget {
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+    /** In a heap this small, the engine trades a few percent of speed for lower bands and fewer kept weights. */
+    public static final boolean TIGHT = HEAP < 400 << 20;
+
+    /** The portable kernels are quickest on long loops, and those need tall bands. */
+    public static final boolean ROOMY = HEAP >= 1 << 30;
+
+    /** Each thread has scratch and a share of every band. */
+    private static final long BYTES_PER_THREAD = 128 << 20;
+
+    /** The collector needs the rest. */
+    private static final double USABLE = 0.85;
+
+    private MemoryBudget() {}
+
+    /** A small heap gets fewer threads than a call asks for, though always two. */
+    public static int threads(int wanted) {
+        return (int) Math.min(wanted, Math.max(2, HEAP / BYTES_PER_THREAD));
+    }
+
+    /** What work on many pictures may fill. */
+    public static long usableBytes() {
+        return (long) (USABLE * HEAP);
+    }
+
+    /** What an encoder may spend on keeping latents, to save decoding them again when it checks its result. */
+    public static long keptLatentBytes() {
+        return HEAP / 16;
+    }
+
+    /** A model's file lies outside the heap, where by default the JVM allows as much as inside. */
+    public static int largestModelFile() {
+        return (int) Math.min(Integer.MAX_VALUE - 16, HEAP);
+    }
+
+    /** With up to four loaders at 4 bytes a pixel, and their copies, this leaves most of the heap to training. */
+    public static long largestTrainingPicture() {
+        return HEAP / 48;
+    }
+
+    /** Refuses work that cannot fit, before anything is allocated for it. */
+    public static void require(long bytes, String work) throws ElicException {
+        if (bytes > HEAP) {
+            throw tooSmall(work + " needs about " + (bytes >> 20) + " MB");
+        }
+    }
+
+    /** How much of the heap the application itself holds cannot be known beforehand. */
+    public static ElicException exhausted(OutOfMemoryError error) {
+        ElicException refusal = tooSmall("too little memory was free");
+        refusal.addSuppressed(error);
+        return refusal;
+    }
+
+    private static ElicException tooSmall(String why) {
+        return new ElicException(
+                Reason.TOO_LARGE, "too large for the heap of " + (HEAP >> 20) + " MB: " + why + "; raise -Xmx");
+    }
+}

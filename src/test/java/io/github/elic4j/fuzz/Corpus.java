@@ -1,0 +1,71 @@
+package io.github.elic4j.fuzz;
+
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Metadata;
+import io.github.elic4j.testing.Forger;
+import io.github.elic4j.testing.HardPictures;
+import io.github.elic4j.testing.Pictures;
+import io.github.elic4j.testing.TinyModel;
+import java.awt.color.ColorSpace;
+import java.awt.color.ICC_Profile;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Sound inputs for the fuzzers to start from. */
+public final class Corpus {
+    private Corpus() {}
+
+    /** Writes them to {@code container} and {@code safetensors} in the folder that the argument names. */
+    public static void main(String[] args) throws IOException {
+        write(Path.of(args[0], "container"), containers());
+        write(Path.of(args[0], "safetensors"), models());
+    }
+
+    private static void write(Path folder, List<byte[]> seeds) throws IOException {
+        Files.createDirectories(folder);
+        for (int i = 0; i < seeds.size(); i++) {
+            Files.write(folder.resolve("seed" + i), seeds.get(i));
+        }
+    }
+
+    static List<byte[]> containers() throws IOException {
+        Metadata metadata = Metadata.none().withExif(new byte[] {1, 2, 3}).withXmp(new byte[200]);
+        EncodeOptions plain = EncodeOptions.quality(0);
+        List<byte[]> seeds = new ArrayList<>();
+        for (BufferedImage image : List.of(
+                Pictures.photo(20, 18, BufferedImage.TYPE_INT_RGB),
+                Pictures.photo(17, 9, BufferedImage.TYPE_BYTE_GRAY),
+                Pictures.photo(9, 130, BufferedImage.TYPE_INT_ARGB),
+                HardPictures.ORDERED_DITHER.picture(1030, 3, 1),
+                HardPictures.MOSAIC.picture(24, 24, 2))) {
+            seeds.add(ContainerFuzzer.CODEC.encode(image, plain));
+            seeds.add(ContainerFuzzer.CODEC.encode(
+                    image, plain.withNetworkOnly(true).withMetadata(metadata)));
+        }
+        seeds.add(ContainerFuzzer.CODEC.encode(
+                Pictures.photo(4, 4, BufferedImage.TYPE_INT_RGB),
+                plain.withMetadata(Metadata.none()
+                        .withIccProfile(ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB)
+                                .getData()))));
+        // Four of the smallest tiles, with corrections and alpha, which no encoder of ours writes.
+        String hash = ContainerFuzzer.CODEC.model().hash();
+        seeds.add(Forger.sealed(
+                Forger.bytes("8e4c49430114", 130, 129, "080000", hash, "02".repeat(12), "a5".repeat(44))));
+        return seeds;
+    }
+
+    static List<byte[]> models() throws IOException {
+        List<byte[]> seeds = new ArrayList<>();
+        for (boolean rated : new boolean[] {false, true}) {
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            TinyModel.create(rated).toSafetensors().write(out);
+            seeds.add(out.toByteArray());
+        }
+        return seeds;
+    }
+}

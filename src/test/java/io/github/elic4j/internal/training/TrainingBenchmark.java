@@ -1,0 +1,46 @@
+package io.github.elic4j.internal.training;
+
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.training.data.Batches;
+import io.github.elic4j.internal.training.data.PictureFolder;
+import io.github.elic4j.internal.training.graph.Backend;
+import io.github.elic4j.train.Loop;
+import io.github.elic4j.train.Trainer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Pictures per second of whole steps on the bundled model, batch 4, 128x128. Arguments: THREADS [cuda]. */
+public final class TrainingBenchmark {
+    private static final int WARM_UP_STEPS = 3;
+    private static final int TIMED_STEPS = 9;
+
+    private TrainingBenchmark() {}
+
+    public static void main(String[] args) throws IOException {
+        int threads = Integer.parseInt(args[0]);
+        System.out.println(Backend.start(args.length > 1, threads));
+        PictureFolder photos = PictureFolder.list(Path.of("testdata/photos"), 1, new Trainer.Listener() {});
+        for (Loop loop : Loop.values()) {
+            Map<String, String> texts = new TreeMap<>(Recipe.forFineTuning("").toTexts());
+            texts.putAll(
+                    Map.of(Recipe.BATCH, "4", Recipe.CROP, "128", Recipe.OPEN_SHARE, loop == Loop.OPEN ? "1" : "0"));
+            Recipe recipe = Recipe.of(texts);
+            double[] seconds = new double[TIMED_STEPS];
+            try (Batches batches = new Batches(photos, recipe.cropping(), Network.bundled(), threads);
+                    Learner learner = new Learner(Checkpoint.atStart(recipe, Network.bundled()))) {
+                for (int step = 0; step < WARM_UP_STEPS + TIMED_STEPS; step++) {
+                    long start = System.nanoTime();
+                    learner.update(learner.evaluate(batches.at(step), step), step);
+                    seconds[step % TIMED_STEPS] = (System.nanoTime() - start) / 1e9;
+                }
+            }
+            Arrays.sort(seconds);
+            System.out.printf(
+                    Locale.ROOT, "ND4J, %s loop: %.2f pictures/s%n", loop, recipe.batch() / seconds[TIMED_STEPS / 2]);
+        }
+    }
+}
