@@ -254,7 +254,7 @@
         <directory>models</directory>
         <targetPath>io/github/elic4j/internal/model</targetPath>
         <includes>
-          <include>compact.safetensors</include>
+          <include>*.safetensors</include>
         </includes>
       </resource>
       <resource>

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 
-/** Shortcuts that use the bundled model and all cores, and the calls that need no model. See {@link ElicCodec}. */
+/** Shortcuts that use the built-in models and all cores, and the calls that need no model. See {@link ElicCodec}. */
 public final class Elic {
     /** The bytes that {@link #isElic} looks at. */
     public static final int MAGIC_BYTES = ContainerReader.MAGIC_BYTES;

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes and decodes pictures. Immutable and thread-safe, and cheap to build: the weights live in the models.
@@ -34,7 +35,9 @@ public final class ElicCodec {
 
     private static final ElicCodec DEFAULTS = builder().build();
 
-    private final ElicModel model;
+    /** Null if the choice is left to {@link #modelFor}. */
+    private final @Nullable ElicModel model;
+
     private final List<ElicModel> otherModels;
     private final int threads;
     private final long maxPixels;
@@ -48,7 +51,7 @@ public final class ElicCodec {
         executor = builder.executor;
     }
 
-    /** The bundled model, on all cores. */
+    /** The built-in models, on all cores. */
     public static ElicCodec defaults() {
         return DEFAULTS;
     }
@@ -59,15 +62,28 @@ public final class ElicCodec {
 
     /** A builder that starts from this codec's settings. */
     public Builder toBuilder() {
-        Builder builder =
-                builder().model(model).threads(threads).maxPixels(maxPixels).executor(executor);
+        Builder builder = builder().threads(threads).maxPixels(maxPixels).executor(executor);
+        builder.model = model;
         builder.otherModels.addAll(otherModels);
         return builder;
     }
 
-    /** The model that encodes. */
+    /** The model that encodes, unless {@link #modelFor} says otherwise. */
     public ElicModel model() {
-        return model;
+        return modelFor(EncodeOptions.defaults());
+    }
+
+    /** The builder's model. If it named none, the perceptual one, but for a PSNR target the one that was trained for PSNR. */
+    public ElicModel modelFor(EncodeOptions options) {
+        if (model != null) {
+            return model;
+        }
+        return options.targetPsnr().isPresent() ? ElicModel.bundled() : ElicModel.perceptual();
+    }
+
+    /** Whether the builder named a model. */
+    public boolean hasChosenModel() {
+        return model != null;
     }
 
     public int threads() {
@@ -94,7 +110,7 @@ public final class ElicCodec {
     public byte[] encode(BufferedImage image, EncodeOptions options) throws IOException {
         checkSize(image.getWidth(), image.getHeight());
         return run(workers -> ImageEncoder.encode(
-                image, options, CodingModel.of(model), workers, new ProgressMeter(options.progress())));
+                image, options, CodingModel.of(modelFor(options)), workers, new ProgressMeter(options.progress())));
     }
 
     /** Writes nothing unless encoding succeeds. */
@@ -155,8 +171,9 @@ public final class ElicCodec {
     }
 
     private ImageDecoder decoder(InputStream in, Workers workers) throws IOException {
-        // The bundled model's hash is known without loading it, so it is the cheapest to try.
-        List<CodingModel> models = new ArrayList<>(List.of(CodingModel.COMPACT, CodingModel.of(model)));
+        // The built-in models' hashes are known without loading them, so they are the cheapest to try.
+        List<CodingModel> models =
+                new ArrayList<>(List.of(CodingModel.COMPACT, CodingModel.PERCEPTUAL, CodingModel.of(model())));
         for (ElicModel other : otherModels) {
             models.add(CodingModel.of(other));
         }
@@ -169,7 +186,7 @@ public final class ElicCodec {
 
     /** Collects a codec's settings. */
     public static final class Builder {
-        private ElicModel model = ElicModel.bundled();
+        private @Nullable ElicModel model;
         private final List<ElicModel> otherModels = new ArrayList<>();
         private int threads = Runtime.getRuntime().availableProcessors();
         private long maxPixels = DEFAULT_MAX_PIXELS;
@@ -177,7 +194,7 @@ public final class ElicCodec {
 
         private Builder() {}
 
-        /** The model to encode with. Files of the bundled model still decode. */
+        /** The model to encode with. Files of the built-in models still decode. */
         public Builder model(ElicModel model) {
             this.model = Objects.requireNonNull(model);
             return this;

@@ -25,7 +25,7 @@ public final class ElicException extends IOException {
         BAD_MODEL,
         /** The input is sound, but what was asked of it cannot be done. */
         UNSUPPORTED,
-        /** No quality meets the target size or PSNR. */
+        /** No quality meets the target size, PSNR or score. */
         TARGET_UNREACHABLE,
         /** An optional dependency is not on the class path. */
         MISSING_DEPENDENCY

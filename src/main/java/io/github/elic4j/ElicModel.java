@@ -10,6 +10,7 @@ import java.nio.file.Path;
 /** A trained network. Thread-safe. It holds the packed weights, so load it once and share it between codecs. */
 public final class ElicModel {
     private static final ElicModel BUNDLED = new ElicModel(CodingModel.COMPACT);
+    private static final ElicModel PERCEPTUAL = new ElicModel(CodingModel.PERCEPTUAL);
 
     static {
         CodingModel.setAccess(new CodingModel.Access() {
@@ -20,7 +21,9 @@ public final class ElicModel {
 
             @Override
             public ElicModel around(CodingModel model) {
-                return new ElicModel(model);
+                return model == BUNDLED.inside
+                        ? BUNDLED
+                        : model == PERCEPTUAL.inside ? PERCEPTUAL : new ElicModel(model);
             }
         });
     }
@@ -31,12 +34,17 @@ public final class ElicModel {
         this.inside = inside;
     }
 
-    /** The compact model in the jar. */
+    /** The compact model with an overlay that was trained for the eye. It is in the jar, and the default for encoding. */
+    public static ElicModel perceptual() {
+        return PERCEPTUAL;
+    }
+
+    /** The compact model in the jar, which was trained for PSNR. */
     public static ElicModel bundled() {
         return BUNDLED;
     }
 
-    /** From a safetensors file: one that elic4j trained, or a CompressAI {@code Elic2022Official} checkpoint. */
+    /** From a safetensors file: a model or an overlay that elic4j trained, or a CompressAI {@code Elic2022Official} checkpoint. */
     public static ElicModel load(Path path) throws IOException {
         try {
             return new ElicModel(CodingModel.of(Network.load(path)));

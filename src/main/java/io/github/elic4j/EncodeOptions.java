@@ -7,7 +7,7 @@ import java.util.OptionalLong;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** How to encode. Immutable. A quality, a size target and a PSNR target each replace the other two. A serialised copy has no progress listener. */
+/** How to encode. Immutable. A quality and each kind of target replace one another. A serialised copy has no progress listener. */
 public final class EncodeOptions implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -18,21 +18,30 @@ public final class EncodeOptions implements Serializable {
         DEFAULT,
         QUALITY,
         BYTES,
-        PSNR
+        PSNR,
+        SSIMULACRA2
     }
 
-    private static final EncodeOptions DEFAULTS = new EncodeOptions(Aim.DEFAULT, 0, false, Metadata.none(), null);
+    private static final EncodeOptions DEFAULTS =
+            new EncodeOptions(Aim.DEFAULT, 0, Quantiser.TRELLIS, false, Metadata.none(), null);
 
     private final Aim aim;
     private final double value;
+    private final Quantiser quantiser;
     private final boolean networkOnly;
     private final Metadata metadata;
     private final transient @Nullable DoubleConsumer progress;
 
     private EncodeOptions(
-            Aim aim, double value, boolean networkOnly, Metadata metadata, @Nullable DoubleConsumer progress) {
+            Aim aim,
+            double value,
+            Quantiser quantiser,
+            boolean networkOnly,
+            Metadata metadata,
+            @Nullable DoubleConsumer progress) {
         this.aim = aim;
         this.value = value;
+        this.quantiser = quantiser;
         this.networkOnly = networkOnly;
         this.metadata = metadata;
         this.progress = progress;
@@ -58,12 +67,17 @@ public final class EncodeOptions implements Serializable {
         return DEFAULTS.withTargetPsnr(decibels);
     }
 
+    /** Short for {@code defaults().withTargetSsimulacra2(score)}. */
+    public static EncodeOptions targetSsimulacra2(double score) {
+        return DEFAULTS.withTargetSsimulacra2(score);
+    }
+
     /** From 0 (smallest file) to 100 (best picture), rounded to hundredths. */
     public EncodeOptions withQuality(double quality) {
         if (!(quality >= 0 && quality <= 100)) {
             throw new IllegalArgumentException("quality must be from 0 to 100, not " + quality);
         }
-        return new EncodeOptions(Aim.QUALITY, quality, networkOnly, metadata, progress);
+        return new EncodeOptions(Aim.QUALITY, quality, quantiser, networkOnly, metadata, progress);
     }
 
     /** The best quality whose whole file has at most this many bytes. */
@@ -71,7 +85,7 @@ public final class EncodeOptions implements Serializable {
         if (bytes <= 0) {
             throw new IllegalArgumentException("a size target must be positive, not " + bytes);
         }
-        return new EncodeOptions(Aim.BYTES, (double) bytes, networkOnly, metadata, progress);
+        return new EncodeOptions(Aim.BYTES, (double) bytes, quantiser, networkOnly, metadata, progress);
     }
 
     /** The smallest file with at least this PSNR, over the RGB samples of visible pixels. */
@@ -79,21 +93,34 @@ public final class EncodeOptions implements Serializable {
         if (!(decibels > 0 && Double.isFinite(decibels))) {
             throw new IllegalArgumentException("a PSNR target must be positive and finite, not " + decibels);
         }
-        return new EncodeOptions(Aim.PSNR, decibels, networkOnly, metadata, progress);
+        return new EncodeOptions(Aim.PSNR, decibels, quantiser, networkOnly, metadata, progress);
+    }
+
+    /** The smallest file with at least this SSIMULACRA 2 score, from 0 to 100: 70 is high quality, and 90 visually lossless. */
+    public EncodeOptions withTargetSsimulacra2(double score) {
+        if (!(score >= 0 && score <= 100)) {
+            throw new IllegalArgumentException("a SSIMULACRA 2 target must be from 0 to 100, not " + score);
+        }
+        return new EncodeOptions(Aim.SSIMULACRA2, score, quantiser, networkOnly, metadata, progress);
+    }
+
+    /** The default is {@link Quantiser#TRELLIS}. */
+    public EncodeOptions withQuantiser(Quantiser quantiser) {
+        return new EncodeOptions(aim, value, Objects.requireNonNull(quantiser), networkOnly, metadata, progress);
     }
 
     /** Turns off corrections and exact storage, to measure the network. Some pictures are then ruined. */
     public EncodeOptions withNetworkOnly(boolean networkOnly) {
-        return new EncodeOptions(aim, value, networkOnly, metadata, progress);
+        return new EncodeOptions(aim, value, quantiser, networkOnly, metadata, progress);
     }
 
     public EncodeOptions withMetadata(Metadata metadata) {
-        return new EncodeOptions(aim, value, networkOnly, Objects.requireNonNull(metadata), progress);
+        return new EncodeOptions(aim, value, quantiser, networkOnly, Objects.requireNonNull(metadata), progress);
     }
 
     /** Hears fractions rising to 1, on the calling thread. What it throws ends the call, and comes out unchanged. */
     public EncodeOptions withProgress(DoubleConsumer listener) {
-        return new EncodeOptions(aim, value, networkOnly, metadata, Objects.requireNonNull(listener));
+        return new EncodeOptions(aim, value, quantiser, networkOnly, metadata, Objects.requireNonNull(listener));
     }
 
     public OptionalDouble quality() {
@@ -106,6 +133,14 @@ public final class EncodeOptions implements Serializable {
 
     public OptionalDouble targetPsnr() {
         return aim == Aim.PSNR ? OptionalDouble.of(value) : OptionalDouble.empty();
+    }
+
+    public OptionalDouble targetSsimulacra2() {
+        return aim == Aim.SSIMULACRA2 ? OptionalDouble.of(value) : OptionalDouble.empty();
+    }
+
+    public Quantiser quantiser() {
+        return quantiser;
     }
 
     public boolean networkOnly() {
@@ -129,7 +164,9 @@ public final class EncodeOptions implements Serializable {
                     case QUALITY -> "quality=" + value;
                     case BYTES -> "targetBytes=" + (long) value;
                     case PSNR -> "targetPsnr=" + value;
+                    case SSIMULACRA2 -> "targetSsimulacra2=" + value;
                 };
-        return "EncodeOptions[" + setting + ", networkOnly=" + networkOnly + ", " + metadata + "]";
+        return "EncodeOptions[" + setting + ", quantiser=" + quantiser + ", networkOnly=" + networkOnly + ", "
+                + metadata + "]";
     }
 }

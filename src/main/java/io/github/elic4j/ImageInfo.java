@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
  * @param version of the file format
  * @param grey whether the picture has one colour band
  * @param quality from 0 to 100; empty for an exact picture and for a single-rate model
+ * @param quantiser empty for an exact picture
  * @param modelHash the {@link ElicModel#hash()} that decoding needs; empty for an exact picture, which needs no model
  * @param tileSize pixels along the side of a tile
  * @param payloadBytes the range-coded colour alone: no header, checksums, corrections or alpha
@@ -21,6 +22,7 @@ public record ImageInfo(
         boolean alpha,
         Coding coding,
         OptionalDouble quality,
+        Optional<Quantiser> quantiser,
         Optional<String> modelHash,
         int tileSize,
         int tiles,

@@ -80,7 +80,11 @@ class BadInputTest {
 
     @Test
     void featuresOfLaterReleasesAreNamed() {
-        assertThat(refusal(Reason.NEWER_VERSION, bytes("8e4c494302"))).hasMessageContaining("version 2");
+        assertThat(refusal(Reason.NEWER_VERSION, bytes("8e4c494303"))).hasMessageContaining("version 3");
+        // Version 1 has no trellis.
+        refusal(
+                Reason.NEWER_VERSION,
+                sealed(bytes(START, "80", 1, 1, "400000", ElicModel.bundled().hash(), 0)));
         refusal(Reason.NEWER_VERSION, sealed(bytes(START, "28", 1, 1, "40", 0)));
         assertThat(refusal(Reason.NEWER_VERSION, sealed(bytes(EXACT_WITH_CHUNKS, 1, 1, "40", "0109", 1, "00", 0))))
                 .hasMessageContaining("type 9");

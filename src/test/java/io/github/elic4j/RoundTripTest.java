@@ -177,6 +177,6 @@ class RoundTripTest {
         ImageInfo info = Elic.info(Arrays.copyOf(file, 24));
         assertThat(info).isEqualTo(Elic.info(file));
         assertThat(info.quality()).hasValue(12.35);
-        assertThat(info.modelHash()).hasValue(ElicModel.bundled().hash());
+        assertThat(info.modelHash()).hasValue(ElicModel.perceptual().hash());
     }
 }

@@ -3,6 +3,7 @@ package io.github.elic4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.testing.Jvms;
 import java.awt.image.BufferedImage;
 import java.io.File;
@@ -60,6 +61,8 @@ class SameBitsTest {
                 ImageIO.read(new File("testdata/photos/coffee.png")).getSubimage(200, 90, 150, 97);
         byte[] encoded = codec.encode(photo, EncodeOptions.quality(83));
         List<Integer> hashes = new ArrayList<>(List.of(Arrays.hashCode(encoded), pixels(codec, encoded)));
+        // A score target's bytes depend on every bit of the score.
+        hashes.add(Double.hashCode(Metrics.ssimulacra2(photo, codec.decode(encoded))));
         try (Stream<Path> files = Files.list(Path.of("testdata/format"))) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(".elic")).sorted().toList()) {

@@ -15,10 +15,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TargetTest {
+    private static final ElicCodec COMPACT =
+            ElicCodec.builder().model(ElicModel.bundled()).build();
+
     private final BufferedImage photo = Samples.photo(160, 128);
 
     @ParameterizedTest
-    @ValueSource(ints = {900, 2500})
+    @ValueSource(ints = {900, 2000})
     void aSizeCountsTheWholeFile(int bytes) throws IOException {
         EncodeOptions options =
                 EncodeOptions.targetBytes(bytes).withMetadata(Metadata.none().withExif(new byte[] {7, 1, 9, 4}));
@@ -32,6 +35,29 @@ class TargetTest {
         assertThat(Metrics.psnr(photo, back)).isBetween(decibels, decibels + 0.1);
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {55, 70, 84.5})
+    void aScoreIsMetClosely(double score) throws IOException {
+        BufferedImage back = Elic.decode(Elic.encode(photo, EncodeOptions.targetSsimulacra2(score)));
+        assertThat(Metrics.ssimulacra2(photo, back)).isBetween(score, score + 0.5);
+    }
+
+    @Test
+    void aScoreCountsAlphaAsTheMetricDoes() throws IOException {
+        BufferedImage faded = Samples.drawn(
+                160, 128, BufferedImage.TYPE_INT_ARGB, (x, y) -> Samples.photoPixel(x, y) & (x + y << 24 | 0xffffff));
+        assertThat(Metrics.ssimulacra2(faded, Elic.decode(Elic.encode(faded, EncodeOptions.targetSsimulacra2(80)))))
+                .isBetween(80.0, 80.5);
+    }
+
+    @Test
+    void aPerfectScoreNeedsAnExactPicture() throws IOException {
+        assertThat(unreachable(ElicCodec.defaults(), EncodeOptions.targetSsimulacra2(100)))
+                .hasMessageContaining("at quality 100");
+        byte[] lines = Elic.encode(HardPictures.LINES.picture(64, 64, 1), EncodeOptions.targetSsimulacra2(100));
+        assertThat(Elic.info(lines).coding()).isEqualTo(ImageInfo.Coding.EXACT);
+    }
+
     @Test
     void easyTargetsGiveTheEndsOfTheRange() throws IOException {
         byte[] best = Elic.encode(photo, EncodeOptions.quality(100));
@@ -39,7 +65,7 @@ class TargetTest {
         assertThat(Elic.encode(photo, EncodeOptions.targetBytes(Long.MAX_VALUE)))
                 .isEqualTo(best);
         assertThat(Elic.encode(photo, EncodeOptions.targetPsnr(5)))
-                .isEqualTo(Elic.encode(photo, EncodeOptions.quality(0)));
+                .isEqualTo(COMPACT.encode(photo, EncodeOptions.quality(0)));
     }
 
     @Test
@@ -47,7 +73,7 @@ class TargetTest {
         int smallest = Elic.encode(photo, EncodeOptions.quality(0)).length;
         assertThat(unreachable(ElicCodec.defaults(), EncodeOptions.targetBytes(50)))
                 .hasMessageContaining("is " + smallest + " bytes, at quality 0");
-        double best = Metrics.psnr(photo, Elic.decode(Elic.encode(photo, EncodeOptions.quality(100))));
+        double best = Metrics.psnr(photo, Elic.decode(COMPACT.encode(photo, EncodeOptions.quality(100))));
         assertThat(unreachable(ElicCodec.defaults(), EncodeOptions.targetPsnr(70)))
                 .hasMessageContainingAll("is " + Math.floor(best * 10) / 10, "quality 100");
     }

@@ -1,7 +1,7 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.ElicModel;
+import io.github.elic4j.internal.picture.CodingModel;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +12,9 @@ import picocli.CommandLine.Option;
 final class CodecOptions {
     @Option(
             names = "--model",
-            paramLabel = "FILE",
+            paramLabel = "NAME|FILE",
             order = 80,
-            description = "A .safetensors model. Default: the bundled one.")
+            description = "perceptual (the default), bundled (the default for a PSNR target), or a .safetensors file.")
     private @Nullable Path model;
 
     @Option(
@@ -31,7 +31,7 @@ final class CodecOptions {
     ElicCodec codec() throws IOException {
         ElicCodec.Builder builder = ElicCodec.builder().threads(threads.count());
         if (model != null) {
-            builder.model(ElicModel.load(model));
+            builder.model(CodingModel.named(model.toString()));
         }
         if (maxPixels != null) {
             builder.maxPixels(maxPixels);

@@ -1,7 +1,10 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.EncodeOptions;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -36,19 +39,37 @@ public final class EncodeArguments {
             description = "The smallest file with at least this PSNR.")
     private @Nullable Double targetPsnr;
 
-    @Option(names = "--network-only", order = 4, description = "No corrections and no exact coding; for research.")
+    @Option(
+            names = "--target-ssimulacra2",
+            paramLabel = "N",
+            order = 4,
+            converter = Numbers.Quality.class,
+            description =
+                    "The smallest file with at least this SSIMULACRA 2 score: 70 is high quality, and 90 visually lossless.")
+    private @Nullable Double targetScore;
+
+    @Mixin
+    private final QuantiserOption quantiser = new QuantiserOption();
+
+    @Option(names = "--network-only", order = 6, description = "No corrections and no exact coding; for research.")
     private boolean networkOnly;
 
     public EncodeOptions options() {
-        if ((quality == null ? 0 : 1) + (targetBytes == null ? 0 : 1) + (targetPsnr == null ? 0 : 1) > 1) {
-            throw new ParameterException(spec.commandLine(), "give only one of -q, --target-bytes and --target-psnr");
+        if (Stream.of(quality, targetBytes, targetPsnr, targetScore)
+                        .filter(Objects::nonNull)
+                        .count()
+                > 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "give only one of -q, --target-bytes, --target-psnr and --target-ssimulacra2");
         }
-        EncodeOptions options = EncodeOptions.defaults().withNetworkOnly(networkOnly);
+        EncodeOptions options = quantiser.options().withNetworkOnly(networkOnly);
         if (quality != null) {
             return options.withQuality(quality);
         } else if (targetBytes != null) {
             return options.withTargetBytes(targetBytes);
+        } else if (targetPsnr != null) {
+            return options.withTargetPsnr(targetPsnr);
         }
-        return targetPsnr == null ? options : options.withTargetPsnr(targetPsnr);
+        return targetScore == null ? options : options.withTargetSsimulacra2(targetScore);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.evaluation.HeatMap;
@@ -48,6 +49,9 @@ final class EstimateCommand implements Callable<Integer> {
     private boolean force;
 
     @Mixin
+    private final QuantiserOption quantiser = new QuantiserOption();
+
+    @Mixin
     private final CodecOptions codecOptions = new CodecOptions();
 
     @Override
@@ -59,8 +63,9 @@ final class EstimateCommand implements Callable<Integer> {
         }
         BufferedImage picture =
                 Streams.read(input, in -> Picture.read(in, codec.maxPixels()).samples());
-        RateEstimator estimator = RateEstimator.of(codec);
-        RateEstimate estimate = quality == null ? estimator.estimate(picture) : estimator.estimate(picture, quality);
+        EncodeOptions options =
+                quality == null ? quantiser.options() : quantiser.options().withQuality(quality);
+        RateEstimate estimate = RateEstimator.of(codec).estimate(picture, options);
         if (map != null) {
             PictureFormat format = PictureFormat.of(map);
             Picture drawn = Picture.of(HeatMap.draw(picture, estimate.map()));

@@ -44,9 +44,10 @@ final class EvalCommand implements Callable<Integer> {
 
     @Option(
             names = "--model",
-            paramLabel = "FILE",
+            paramLabel = "NAME|FILE",
             order = 2,
-            description = "A model; repeat it for more. Single-rate ones make one curve. Default: the bundled one.")
+            description =
+                    "perceptual (the default), bundled, or a file; repeat it for more. Single-rate ones make one curve.")
     private List<Path> models = new ArrayList<>();
 
     @Option(names = "--network-only", order = 3, description = "No corrections and no exact coding.")
@@ -72,6 +73,9 @@ final class EvalCommand implements Callable<Integer> {
     private boolean force;
 
     @Mixin
+    private final QuantiserOption quantiser = new QuantiserOption();
+
+    @Mixin
     private final ThreadsOption threads = new ThreadsOption();
 
     @Override
@@ -89,10 +93,10 @@ final class EvalCommand implements Callable<Integer> {
         List<NamedPicture> pictures = NamedPicture.in(folder);
         List<ElicModel> loaded = new ArrayList<>();
         for (Path file : models) {
-            loaded.add(ElicModel.load(file));
+            loaded.add(CodingModel.named(file.toString()));
         }
         if (loaded.isEmpty()) {
-            loaded.add(ElicModel.bundled());
+            loaded.add(ElicCodec.defaults().model());
         }
         ElicCodec codec = ElicCodec.builder()
                 .model(loaded.get(0))
@@ -123,7 +127,7 @@ final class EvalCommand implements Callable<Integer> {
 
     /** A curve for each model with a quality setting, one for all single-rate models together, and JPEG's. */
     private List<Series> series(ElicCodec base, List<ElicModel> loaded) throws ElicException {
-        EncodeOptions options = EncodeOptions.defaults().withNetworkOnly(networkOnly);
+        EncodeOptions options = quantiser.options().withNetworkOnly(networkOnly);
         List<Series> series = new ArrayList<>();
         List<Coder> checkpoints = new ArrayList<>();
         int firstCheckpoint = 0;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,6 +61,7 @@ final class InfoCommand implements Callable<Integer> {
                 .add("coding    " + coding(info));
         if (info.modelHash().isPresent()) {
             lines.add("quality   " + (info.quality().isPresent() ? quality(info) : "none (single-rate model)"))
+                    .add("quantiser " + quantiser(info))
                     .add("model     " + info.modelHash().get());
         }
         return lines.add("tiles     " + info.tiles() + " of up to " + info.tileSize() + " pixels a side")
@@ -81,6 +83,7 @@ final class InfoCommand implements Callable<Integer> {
             out.name("alpha").value(info.alpha());
             out.name("coding").value(coding(info));
             out.name("quality").jsonValue(info.quality().isPresent() ? quality(info) : null);
+            out.name("quantiser").value(quantiser(info));
             out.name("modelHash").value(info.modelHash().orElse(null));
             out.name("tileSize").value(info.tileSize());
             out.name("tiles").value(info.tiles());
@@ -97,6 +100,10 @@ final class InfoCommand implements Callable<Integer> {
 
     private static String coding(ImageInfo info) {
         return info.coding().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static @Nullable String quantiser(ImageInfo info) {
+        return info.quantiser().isPresent() ? info.quantiser().get().name().toLowerCase(Locale.ROOT) : null;
     }
 
     private static String channels(ImageInfo info) {

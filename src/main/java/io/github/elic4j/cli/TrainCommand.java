@@ -1,6 +1,6 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.ElicModel;
+import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.train.Bits;
 import io.github.elic4j.train.Loop;
 import io.github.elic4j.train.Preset;
@@ -35,7 +35,10 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--preset", paramLabel = "NAME", description = "A new model: tiny (default), compact or elic.")
     private @Nullable Preset preset;
 
-    @Option(names = "--from", paramLabel = "FILE", description = "The model to fine-tune: a file, or 'bundled'.")
+    @Option(
+            names = "--from",
+            paramLabel = "NAME|FILE",
+            description = "The model to fine-tune: bundled, perceptual, or a file.")
     private @Nullable String from;
 
     @Option(names = "--steps", paramLabel = "N", description = "Default: 4000, or 1000 to fine-tune.")
@@ -151,7 +154,7 @@ final class TrainCommand implements Callable<Integer> {
             trainer.flips(false);
         }
         if (from != null) {
-            trainer.from(from.equals("bundled") ? ElicModel.bundled() : ElicModel.load(Path.of(from)));
+            trainer.from(CodingModel.named(from));
         }
         return trainer;
     }

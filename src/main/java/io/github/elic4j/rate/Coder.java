@@ -37,7 +37,7 @@ public interface Coder {
 
     /** The bundled model at a quality from 0 to 100. */
     static Coder atQuality(double quality) {
-        return of(ElicCodec.defaults(), EncodeOptions.quality(quality));
+        return qualities(ElicModel.bundled(), quality).get(0);
     }
 
     static Coder of(ElicCodec codec, EncodeOptions options) {

@@ -2,7 +2,9 @@ package io.github.elic4j.rate;
 
 import io.github.elic4j.internal.metrics.Psnr;
 import io.github.elic4j.internal.metrics.SsimPyramid;
+import io.github.elic4j.internal.metrics.Ssimulacra2;
 import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.runtime.Workers;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 
@@ -48,6 +50,25 @@ public final class Metrics {
             }
         }
         return Arrays.stream(channels).mapToDouble(SsimPyramid::value).sum() / channels.length;
+    }
+
+    /**
+     * SSIMULACRA 2, a measure of perceived quality: 100 for equal pictures, 90 for visually lossless, 70 for high quality, and below 0 for
+     * ruined ones. The samples are taken as sRGB. A picture with transparency is laid over a dark and a light grey, and scores the worse of
+     * the two. It runs on all cores.
+     */
+    public static double ssimulacra2(BufferedImage original, BufferedImage decoded) {
+        Rows rows = new Rows(original, decoded);
+        try (Workers workers =
+                new Workers(Workers.daemonExecutor(), Runtime.getRuntime().availableProcessors())) {
+            return Ssimulacra2.score(
+                    rows.original,
+                    rows.decoded,
+                    original.getWidth(),
+                    original.getHeight(),
+                    rows.original.hasAlpha(),
+                    workers);
+        }
     }
 
     /** The same row of both pictures, as interleaved RGB. */

@@ -44,10 +44,10 @@ public final class RateEstimator {
         return estimate(picture, EncodeOptions.quality(quality));
     }
 
-    /** Only the options' quality counts. */
+    /** Only the options' quality and quantiser count. */
     public RateEstimate estimate(BufferedImage picture, EncodeOptions options) throws IOException {
         codec.checkSize(picture.getWidth(), picture.getHeight());
-        CodingModel model = CodingModel.of(codec.model());
+        CodingModel model = CodingModel.of(codec.modelFor(options));
         Tally tally =
                 new Tally(model.network().architecture().groups().size(), picture.getWidth(), picture.getHeight());
         byte[] file = Workers.call(

@@ -5,7 +5,9 @@ import io.github.elic4j.ElicModel;
 import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.batch.FileTask;
 import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.runtime.Sha256;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,13 +28,14 @@ final class ShippedEncoder implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int KEPT_MODELS = 4;
 
-    /** This executor's models, by a digest of all their weights. */
+    /** This executor's models, by a digest of their files. */
     private static final Map<String, ElicModel> MODELS = new HashMap<>();
 
     private final Broadcast<SerializableConfiguration> hadoop;
     private final @Nullable Broadcast<byte[]> modelFile;
+    private final @Nullable BuiltIn builtIn;
     private final String modelKey;
-    private final String settings;
+    private final ManifestSettings.Wanted settings;
 
     private final FileConversion conversion;
     private final boolean overwrite;
@@ -45,19 +48,24 @@ final class ShippedEncoder implements Serializable {
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
         Configuration configuration = spark.sessionState().newHadoopConf();
         hadoop = context.broadcast(new SerializableConfiguration(configuration));
-        ElicModel model = ElicModel.bundled();
-        if (options.model() == null) {
+        ElicCodec.Builder codec = ElicCodec.builder();
+        builtIn = options.model() == null ? null : BuiltIn.named(options.model());
+        if (options.model() == null || builtIn != null) {
             modelFile = null;
+            modelKey = "";
+            if (builtIn != null) {
+                codec.model(CodingModel.of(builtIn).toPublic());
+            }
         } else {
             Path path = new Path(options.model());
             try (InputStream in = path.getFileSystem(configuration).open(path)) {
                 byte[] bytes = in.readAllBytes();
-                model = parse(bytes);
+                codec.model(parse(bytes));
                 modelFile = context.broadcast(bytes);
+                modelKey = Sha256.shortHex(bytes);
             }
         }
-        settings = ManifestSettings.of(conversion, model);
-        modelKey = ManifestSettings.identity(CodingModel.of(model));
+        settings = ManifestSettings.of(conversion, codec.build());
     }
 
     private static ElicModel parse(byte[] file) throws IOException {
@@ -80,16 +88,16 @@ final class ShippedEncoder implements Serializable {
     ElicCodec codec() throws IOException {
         TaskContext task = TaskContext.get();
         // The optimiser evaluates a function of constants on the driver, outside any task.
-        return ElicCodec.builder()
-                .model(model())
-                .threads(task == null ? 1 : task.cpus())
-                .build();
+        ElicCodec.Builder codec = ElicCodec.builder().threads(task == null ? 1 : task.cpus());
+        if (builtIn != null) {
+            codec.model(CodingModel.of(builtIn).toPublic());
+        } else if (modelFile != null) {
+            codec.model(loaded(modelFile));
+        }
+        return codec.build();
     }
 
-    private ElicModel model() throws IOException {
-        if (modelFile == null) {
-            return ElicModel.bundled();
-        }
+    private ElicModel loaded(Broadcast<byte[]> modelFile) throws IOException {
         synchronized (MODELS) {
             ElicModel model = MODELS.get(modelKey);
             if (model == null) {

@@ -29,9 +29,9 @@ public final class SparkJob implements Callable<Integer> {
 
     @Option(
             names = "--model",
-            paramLabel = "FILE",
+            paramLabel = "NAME|FILE",
             order = 80,
-            description = "A .safetensors model. Default: the bundled one.")
+            description = "perceptual (the default), bundled, or a .safetensors file.")
     private @Nullable String model;
 
     @Option(names = "--strip", order = 50, description = "Leave out EXIF and XMP, and with them the location.")
@@ -46,7 +46,10 @@ public final class SparkJob implements Callable<Integer> {
     private SparkJob() {}
 
     public static void main(String[] args) {
-        int status = new CommandLine(new SparkJob()).setExpandAtFiles(false).execute(args);
+        int status = new CommandLine(new SparkJob())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args);
         // YARN takes even System.exit(0) for a failure.
         if (status != 0) {
             System.exit(status);

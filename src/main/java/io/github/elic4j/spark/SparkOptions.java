@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How a cluster encodes. Start from {@link #of} and change it with the {@code withX} methods.
  *
  * @param encoding the quality or target, and whether to use the network alone
- * @param model a model file on any of Hadoop's file systems, which only the driver reads; null for the bundled model
+ * @param model {@code perceptual}, {@code bundled}, or a file on any of Hadoop's file systems, which only the driver reads; null for the default
  * @param strip whether to leave out EXIF and XMP
  * @param overwrite whether to replace an output that was not made from the same source bytes
  */

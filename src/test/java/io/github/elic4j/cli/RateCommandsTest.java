@@ -10,6 +10,7 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Settings;
 import io.github.elic4j.internal.model.Tensor;
@@ -67,12 +68,16 @@ class RateCommandsTest {
         BufferedImage back = Elic.decode(file);
         assertThat(curve.points().get(1))
                 .isEqualTo(new RateCurve.Point(
-                        8.0 * file.length / 192 / 176, Metrics.psnr(crop, back), Metrics.msSsim(crop, back)));
+                        8.0 * file.length / 192 / 176,
+                        Metrics.psnr(crop, back),
+                        Metrics.msSsim(crop, back),
+                        Metrics.ssimulacra2(crop, back)));
         assertThat(json(run).getAsJsonObject("bd-rate").get("JPEG (JDK)").getAsDouble())
-                .isLessThan(-40);
+                .isLessThan(-30);
+        assertThat(curve.pictures()).containsExactly(Map.entry(NAME, curve.points()));
         assertThat(Terminal.run("eval", folder, "-q", "20,70", "--against", root.resolve("ours.json"))
                         .out())
-                .containsPattern("elic4j +[+-]0.0%");
+                .containsPattern("elic4j +pictures( +[+-]0.0%){3}");
     }
 
     @Test
@@ -85,8 +90,34 @@ class RateCommandsTest {
                 .contains("&lt;img src=x onerror=&quot;a&quot;&gt;&amp;.png", "VTM")
                 .doesNotContain(NAME, "http:", "https:");
         assertThat(page.split("src=\"data:image/png"))
-                .as("two charts and three crops")
-                .hasSize(6);
+                .as("three charts and three crops")
+                .hasSize(7);
+    }
+
+    @Test
+    void theReportShowsEveryModel() throws IOException {
+        Path report = root.resolve("report.html");
+        Terminal run = Terminal.run(
+                "eval", folder, "-q", "30,60", "--model=perceptual", "--model=bundled", "--report", report);
+        assertThat(Files.readString(report))
+                .contains("<figcaption>perceptual, quality", "<figcaption>bundled, target", "<figcaption>JPEG");
+        assertThat(run.err()).contains("perceptual has 2 points, so its BD-rates are rough");
+    }
+
+    @Test
+    void evalComparesPictureByPictureWhereTheRivalsAreKnown() throws IOException {
+        Path anchors = Path.of("testdata/vectors/kodak-perceptual-anchors.json");
+        Terminal others = Terminal.run("eval", folder, "-q", "50", "--against", anchors);
+        assertThat(others.err())
+                .contains("avif has results for 0 of these 1 pictures", "elic4j has one point, too few");
+        assertThat(others.out()).contains("too few points");
+
+        Path picture = Fixtures.outsideImages("kodak").resolve("kodim23.png");
+        JsonObject bdRates = json(Terminal.run("eval", picture, "-q", "10,35,60,85", "--against", anchors, "--json"))
+                .getAsJsonObject("bd-rate-by-metric");
+        assertThat(bdRates.getAsJsonObject("avif").get("ssimulacra2").getAsDouble())
+                .isBetween(-60.0, -30.0);
+        assertThat(bdRates.getAsJsonObject("jxl").keySet()).containsExactlyInAnyOrder("ssimulacra2", "ms-ssim", "psnr");
     }
 
     @Test
@@ -125,7 +156,15 @@ class RateCommandsTest {
     @Test
     void evalReproducesTheKodakBdRates() {
         JsonObject bdRates = json(Terminal.run(
-                        "eval", Fixtures.outsideImages("kodak"), "-q", "0,33,67,100", "--against", ANCHORS, "--json"))
+                        "eval",
+                        Fixtures.outsideImages("kodak"),
+                        "--model=bundled",
+                        "--quantiser=rounding",
+                        "-q",
+                        "0,33,67,100",
+                        "--against",
+                        ANCHORS,
+                        "--json"))
                 .getAsJsonObject("bd-rate");
         Map.of("JPEG (JDK)", -62, "WebP", -41, "BPG 4:4:4", -16, "VTM", 4, "ELIC (paper)", 13)
                 .forEach((name, percent) ->
@@ -148,9 +187,10 @@ class RateCommandsTest {
 
     /** The bundled model without its rated tables, and so with one rate. */
     private Path checkpoint(float inputOffset) throws IOException {
-        Map<String, Tensor> tensors = new HashMap<>(Network.bundled().tensors());
+        Map<String, Tensor> tensors = new HashMap<>(BuiltIn.COMPACT.network().tensors());
         tensors.keySet()
-                .removeAll(Network.bundled().architecture().qualityTables().keySet());
+                .removeAll(
+                        BuiltIn.COMPACT.network().architecture().qualityTables().keySet());
         Path file = root.resolve(inputOffset + ".safetensors");
         try (OutputStream out = Files.newOutputStream(file)) {
             Network.of(tensors, new Settings(inputOffset, 0, 0)).toSafetensors().write(out);

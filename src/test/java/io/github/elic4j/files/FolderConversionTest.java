@@ -12,6 +12,7 @@ import io.github.elic4j.files.Manifest.Entry;
 import io.github.elic4j.internal.batch.CoreShare;
 import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.testing.Fixtures;
@@ -132,14 +133,17 @@ class FolderConversionTest {
 
     @Test
     void anotherEncoderOfTheSameDecoderIsAnotherSetting() throws IOException {
-        Network bundled = Network.bundled();
+        Network bundled = BuiltIn.COMPACT.network();
         Map<String, Tensor> tensors = new HashMap<>(bundled.tensors());
         tensors.compute("g_a.0.bias", (name, bias) -> Tensor.of(new float[bias.size()], bias.shape()));
         ElicModel tuned = Fixtures.model(Network.of(tensors, bundled.settings()));
         FileConversion conversion = FileConversion.encoding(EncodeOptions.defaults());
         assertThat(tuned.hash()).isEqualTo(ElicModel.bundled().hash());
-        assertThat(ManifestSettings.of(conversion, tuned))
-                .isNotEqualTo(ManifestSettings.of(conversion, Fixtures.model(bundled)));
+        assertThat(ManifestSettings.of(
+                        conversion, CODEC.toBuilder().model(tuned).build()))
+                .isNotEqualTo(ManifestSettings.of(
+                        conversion,
+                        CODEC.toBuilder().model(Fixtures.model(bundled)).build()));
     }
 
     @Test

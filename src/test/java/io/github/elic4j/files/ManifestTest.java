@@ -35,23 +35,31 @@ class ManifestTest {
                 .withMetadata(Metadata.none().withXmp("<x/>".getBytes(UTF_8)));
         DecodeOptions part = DecodeOptions.defaults().withRegion(1, 2, 8, 9).withSubsampling(2);
         return Stream.of(
-                Arguments.of("defaults", codec, Conversion.encoding(EncodeOptions.defaults()), "model=45a377a5"),
-                Arguments.of("defaults", codec, Conversion.encoding(EncodeOptions.quality(60)), "model=45a377a5"),
+                Arguments.of(
+                        "defaults",
+                        codec,
+                        Conversion.encoding(EncodeOptions.defaults()),
+                        "model=45a377a5 quantiser=rounding"),
+                Arguments.of(
+                        "defaults",
+                        codec,
+                        Conversion.encoding(EncodeOptions.quality(60)),
+                        "model=45a377a5 quantiser=rounding"),
                 Arguments.of(
                         "options",
                         codec,
                         Conversion.encoding(options).withStrip(true),
-                        "model=45a377a5 network-only quality=82.5 strip xmp=4#2b262c"),
+                        "model=45a377a5 network-only quality=82.5 quantiser=rounding strip xmp=4#2b262c"),
                 Arguments.of(
                         "psnr",
                         codec,
                         Conversion.encoding(EncodeOptions.targetPsnr(30)),
-                        "model=45a377a5 target-psnr=30"),
+                        "model=45a377a5 quantiser=rounding target-psnr=30"),
                 Arguments.of(
                         "own-model",
                         own,
                         Conversion.encoding(EncodeOptions.targetBytes(5000)),
-                        "model=63936fc0/e2ea6d953884290f8f1c05a73964865e target-bytes=5000"),
+                        "model=63936fc0/e2ea6d953884290f8f1c05a73964865e quantiser=rounding target-bytes=5000"),
                 Arguments.of(
                         "decoded",
                         codec,
@@ -80,6 +88,17 @@ class ManifestTest {
                         ElicCodec.defaults(), Conversion.encoding(EncodeOptions.targetPsnr(30.5)))
                 .run(RELEASED.resolve("sources"), out);
         assertThat(summary.skipped()).isZero();
+    }
+
+    @Test
+    void overwritingBringsAnOldArchiveUpToTheNewDefaults() throws IOException {
+        copy("defaults");
+        FolderSummary summary = FolderConversion.of(ElicCodec.defaults(), Conversion.encoding(EncodeOptions.defaults()))
+                .withOverwrite(true)
+                .run(RELEASED.resolve("sources"), out);
+        assertThat(summary.entries())
+                .extracting(Manifest.Entry::settings)
+                .containsOnly("model=" + ElicModel.perceptual().hash());
     }
 
     private void copy(String archive) throws IOException {

@@ -2,6 +2,11 @@ package io.github.elic4j.fuzz;
 
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.Quantiser;
+import io.github.elic4j.internal.model.BuiltIn;
+import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Settings;
+import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.testing.Forger;
 import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Pictures;
@@ -15,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Sound inputs for the fuzzers to start from. */
 public final class Corpus {
@@ -45,7 +51,10 @@ public final class Corpus {
                 HardPictures.MOSAIC.picture(24, 24, 2))) {
             seeds.add(ContainerFuzzer.CODEC.encode(image, plain));
             seeds.add(ContainerFuzzer.CODEC.encode(
-                    image, plain.withNetworkOnly(true).withMetadata(metadata)));
+                    image,
+                    plain.withQuantiser(Quantiser.ROUNDING)
+                            .withNetworkOnly(true)
+                            .withMetadata(metadata)));
         }
         seeds.add(ContainerFuzzer.CODEC.encode(
                 Pictures.photo(4, 4, BufferedImage.TYPE_INT_RGB),
@@ -56,6 +65,8 @@ public final class Corpus {
         String hash = ContainerFuzzer.CODEC.model().hash();
         seeds.add(Forger.sealed(
                 Forger.bytes("8e4c49430114", 130, 129, "080000", hash, "02".repeat(12), "a5".repeat(44))));
+        seeds.add(Forger.sealed(
+                Forger.bytes("8e4c49430294", 130, 129, "080000", hash, "02".repeat(12), "a5".repeat(44))));
         return seeds;
     }
 
@@ -66,6 +77,11 @@ public final class Corpus {
             TinyModel.create(rated).toSafetensors().write(out);
             seeds.add(out.toByteArray());
         }
+        ByteArrayOutputStream overlay = new ByteArrayOutputStream();
+        Network.of(Map.of("g_s.12.bias", Tensor.of(new float[3], 3)), new Settings(0.5f, 0, 0, BuiltIn.COMPACT))
+                .toSafetensors()
+                .write(overlay);
+        seeds.add(overlay.toByteArray());
         return seeds;
     }
 }

@@ -11,9 +11,11 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.rate.junit.Tolerance;
 import io.github.elic4j.testing.Fixtures;
+import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RateEstimatorTest {
@@ -33,11 +36,34 @@ class RateEstimatorTest {
     void matchesPyTorch() throws IOException {
         Map<String, Tensor> expected = Fixtures.vectors("compact-forward");
         double z = expected.get("z_bits").floats()[0];
-        RateEstimate estimate = BUNDLED.estimate(picture(expected.get("x")), 60);
+        RateEstimate estimate = BUNDLED.estimate(picture(expected.get("x")), rounded(60));
         assertThat(estimate.parts().get(0).serialBits()).isCloseTo(z, withinPercentage(0.01));
         assertThat(estimate.serialBits()).isCloseTo(z + expected.get("y_bits").floats()[0], withinPercentage(0.01));
         assertThat(estimate.proxyBits())
                 .isCloseTo(z + expected.get("open_y_bits").floats()[0], withinPercentage(0.01));
+    }
+
+    private static EncodeOptions rounded(double quality) {
+        return EncodeOptions.quality(quality).withQuantiser(Quantiser.ROUNDING);
+    }
+
+    @Test
+    void aModelWithAStepHeadMatchesPyTorch() throws IOException {
+        Map<String, Tensor> expected = Fixtures.vectors("perceptual-forward");
+        RateEstimate estimate = RateEstimator.of(Fixtures.model(Fixtures.referenceOverlay()))
+                .estimate(picture(expected.get("x")), rounded(60));
+        assertThat(estimate.serialBits()).isCloseTo(expected.get("bits").floats()[0], withinPercentage(0.05));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEstimateFollowsTheQuantiser(Quantiser quantiser) throws IOException {
+        BufferedImage photo = Samples.photo(320, 240);
+        EncodeOptions options =
+                EncodeOptions.quality(70).withQuantiser(quantiser).withNetworkOnly(true);
+        RateEstimate estimate = RateEstimator.of(ElicCodec.defaults()).estimate(photo, options);
+        assertThat(estimate.fileBytes()).isEqualTo(Elic.encode(photo, options).length);
+        assertPayloadMatchesEstimate(estimate, RateEstimate::serialBits, Tolerance.around(0.5, 8));
     }
 
     @ParameterizedTest
@@ -48,7 +74,7 @@ class RateEstimatorTest {
         double proxy = 0;
         double parallel = 0;
         for (NamedPicture picture : kodak) {
-            RateEstimate estimate = BUNDLED.estimate(picture.image(), quality);
+            RateEstimate estimate = BUNDLED.estimate(picture.image(), rounded(quality));
             assertPayloadMatchesEstimate(estimate, RateEstimate::serialBits, Tolerance.around(0.5, 8));
             proxy += 100 * (estimate.proxyBits() / estimate.serialBits() - 1);
             parallel += 100 * (estimate.parallelBits() / estimate.serialBits() - 1);
@@ -78,7 +104,7 @@ class RateEstimatorTest {
                 NamedPicture.of(Path.of("testdata/photos/coffee.png")).image();
         BufferedImage wide = new BufferedImage(1041, 70, BufferedImage.TYPE_3BYTE_BGR);
         wide.createGraphics().drawImage(coffee, 0, -150, 1041, 400, null);
-        RateEstimate estimate = BUNDLED.estimate(wide, 40);
+        RateEstimate estimate = RateEstimator.of(ElicCodec.defaults()).estimate(wide, 40);
         byte[] file = Elic.encode(wide, EncodeOptions.quality(40).withNetworkOnly(true));
 
         assertThat(Elic.info(file).tiles()).isEqualTo(2);
@@ -123,7 +149,8 @@ class RateEstimatorTest {
         RateEstimator official = RateEstimator.of(Fixtures.model(Fixtures.official()));
         Map<String, Tensor> expected = Fixtures.vectors("official-forward");
         BufferedImage picture = picture(expected.get("x"));
-        assertThat(official.estimate(picture).serialBits())
+        assertThat(official.estimate(picture, EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING))
+                        .serialBits())
                 .isCloseTo(
                         expected.get("y_bits").floats()[0]
                                 + expected.get("z_bits").floats()[0],

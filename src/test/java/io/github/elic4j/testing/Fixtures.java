@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.model.Safetensors;
@@ -37,6 +39,15 @@ public final class Fixtures {
         return path;
     }
 
+    /** The overlay that PyTorch trained, which perceptual-forward and kodak-perceptual.tsv describe. The test is skipped where it is absent. */
+    public static Network referenceOverlay() throws IOException {
+        Path path = Path.of("../shared/models/perceptual.safetensors");
+        assumeTrue(Files.exists(path), "the reference overlay is not at " + path);
+        return Network.of(
+                Safetensors.read(path).tensors(),
+                BuiltIn.COMPACT.network().settings().withBase(BuiltIn.COMPACT));
+    }
+
     public static ElicModel model(Network network) {
         return CodingModel.of(network).toPublic();
     }
@@ -44,7 +55,14 @@ public final class Fixtures {
     /** Of an RGB picture that goes through the network alone. */
     public static Header header(int width, int height, int tileLatents, double quality) {
         Layout layout = new Layout(width, height, Layout.Colour.RGB, false);
-        return new Header(Header.NEWEST_VERSION, layout, Header.Coding.NETWORK, Quality.of(quality), 0, tileLatents);
+        return new Header(
+                Header.NEWEST_VERSION,
+                layout,
+                Header.Coding.NETWORK,
+                Quality.of(quality),
+                Quantiser.TRELLIS,
+                0,
+                tileLatents);
     }
 
     public static Architecture layersOf(Preset preset) {
@@ -80,7 +98,7 @@ public final class Fixtures {
         Map<Integer, Integer> widths = Map.of(32, 5, 48, 7, 64, 17, 96, 9, 128, 11, 192, 33, 256, 19, 320, 23, 384, 6);
         int[] groups = {1, 2, 3, 4, 13};
         Map<String, Tensor> tensors = new TreeMap<>();
-        Network.bundled().architecture().parameterShapes().forEach((name, shape) -> {
+        BuiltIn.COMPACT.network().architecture().parameterShapes().forEach((name, shape) -> {
             int[] small = shape.clone();
             for (int i = 0; i < small.length; i++) {
                 small[i] = i >= 2 && small[i] == 5

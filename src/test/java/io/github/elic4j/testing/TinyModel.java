@@ -56,6 +56,7 @@ public final class TinyModel {
         model.put(Names.QUANTILES, WIDTH, 1, 3);
         if (rated) {
             model.put(Names.Y_LOG_STEP, 2, LATENTS);
+            model.chain(Names.STEP_HEAD, 2, false, 1, WIDTH, WIDTH, LATENTS);
         }
         try {
             return Network.of(model.tensors, new Settings(0.5f, 0, 0));

@@ -2,6 +2,8 @@ package io.github.elic4j.internal.batch;
 
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
+import io.github.elic4j.internal.model.BuiltIn;
+import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Workers;
@@ -49,7 +51,7 @@ public final class CoreShare {
     public static void run(ElicCodec codec, Set<ElicModel> models, List<? extends Job> jobs) throws IOException {
         int threads = codec.threads();
         long weights = models.stream()
-                .flatMap(model -> CodingModel.of(model).network().tensors().values().stream())
+                .flatMap(model -> weightsOf(CodingModel.of(model)).tensors().values().stream())
                 .mapToLong(tensor -> tensor.size())
                 .sum();
         // What one thread stands for, once the models have their room.
@@ -84,5 +86,10 @@ public final class CoreShare {
         } finally {
             free.release(threads);
         }
+    }
+
+    /** The built-in overlay adds next to nothing to its base, and is not worth loading to count. */
+    private static Network weightsOf(CodingModel model) {
+        return model.builtIn() == null ? model.network() : BuiltIn.COMPACT.network();
     }
 }

@@ -41,8 +41,8 @@ public record FileTask(
         void writeOutput(String name, byte[] bytes, boolean replace) throws IOException;
     }
 
-    /** What all the files of a run share. {@code settings} are {@link ManifestSettings}. */
-    public record Run(Storage storage, FileConversion conversion, String settings, boolean overwrite) {}
+    /** What all the files of a run share.  */
+    public record Run(Storage storage, FileConversion conversion, ManifestSettings.Wanted wanted, boolean overwrite) {}
 
     /** How a file ended. */
     public enum Status {
@@ -143,7 +143,10 @@ public record FileTask(
                 && existing != null
                 && earlier.sourceHash().equals(sourceHash)
                 && earlier.outputHash().equals(Sha256.shortHex(existing))) {
-            if (earlier.settings().equals(run.settings())) {
+            // A better default is no reason to encode an archive again, unless that is asked for.
+            if (earlier.settings().equals(run.wanted().settings())
+                    || (!run.overwrite()
+                            && earlier.settings().equals(run.wanted().ofFirstRelease()))) {
                 return new Outcome(earlier, Status.SKIPPED);
             }
             replaceable = true;
@@ -167,7 +170,7 @@ public record FileTask(
                         result.length,
                         sourceHash,
                         Sha256.shortHex(result),
-                        run.settings(),
+                        run.wanted().settings(),
                         null),
                 Status.CONVERTED);
     }

@@ -42,7 +42,7 @@ public final class LocalFolderJob {
     }
 
     public FolderSummary run(Path sources, Path outputs) throws IOException {
-        String settings = ManifestSettings.of(conversion, codec.model());
+        ManifestSettings.Wanted settings = ManifestSettings.of(conversion, codec);
         List<Item> items = FolderListing.of(sources, Files.exists(outputs) ? outputs : null);
         FileTask.Run run = new FileTask.Run(new LocalFolders(sources, outputs), conversion, settings, overwrite);
         Path manifestFile = outputs.resolve(Manifest.FILE_NAME);

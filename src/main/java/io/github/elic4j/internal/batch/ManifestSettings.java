@@ -1,14 +1,16 @@
 package io.github.elic4j.internal.batch;
 
 import io.github.elic4j.DecodeOptions;
-import io.github.elic4j.ElicModel;
+import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.runtime.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
@@ -33,11 +35,29 @@ public final class ManifestSettings {
 
     private ManifestSettings() {}
 
-    /** It fails if the model cannot take the options. */
-    public static String of(FileConversion conversion, ElicModel model) throws IOException {
+    /**
+     * What a run writes into its lines, and what it takes for the same.
+     *
+     * @param ofFirstRelease what 0.1.0 made of the same request, with the model and quantiser that were its defaults
+     */
+    public record Wanted(String settings, String ofFirstRelease) implements Serializable {}
+
+    /** It fails if the codec's model cannot take the options. */
+    public static Wanted of(FileConversion conversion, ElicCodec codec) throws IOException {
+        EncodeOptions options = conversion.encodeOptions();
+        CodingModel model = CodingModel.of(codec.modelFor(options));
+        return new Wanted(
+                of(conversion, options, model),
+                of(
+                        conversion,
+                        options.withQuantiser(Quantiser.ROUNDING),
+                        codec.hasChosenModel() ? model : CodingModel.COMPACT));
+    }
+
+    private static String of(FileConversion conversion, EncodeOptions options, CodingModel model) throws IOException {
         ManifestSettings settings = new ManifestSettings();
         if (conversion.format() == null) {
-            settings.encoding(conversion.encodeOptions(), CodingModel.of(model));
+            settings.encoding(options, model);
         } else {
             settings.decoding(conversion.format(), conversion.decodeOptions());
         }
@@ -52,6 +72,8 @@ public final class ManifestSettings {
         options.quality().ifPresent(this::quality);
         options.targetBytes().ifPresent(bytes -> put("target-bytes", bytes));
         options.targetPsnr().ifPresent(decibels -> number("target-psnr", decibels));
+        options.targetSsimulacra2().ifPresent(score -> number("target-ssimulacra2", score));
+        putUnless("quantiser", options.quantiser().name().toLowerCase(Locale.ROOT), "trellis");
         flag("network-only", options.networkOnly());
         options.metadata().iccProfile().ifPresent(part -> put("icc", fingerprint(part)));
         options.metadata().exif().ifPresent(part -> put("exif", fingerprint(part)));
@@ -65,8 +87,8 @@ public final class ManifestSettings {
     }
 
     /** A model's hash covers only its decoder, but the encoder's weights change the files too. */
-    public static String identity(CodingModel model) throws IOException {
-        if (model.isBuiltIn()) {
+    private static String identity(CodingModel model) throws IOException {
+        if (model.builtIn() != null) {
             return model.hexHash();
         }
         MessageDigest digest = Sha256.newDigest();
@@ -84,6 +106,7 @@ public final class ManifestSettings {
         Matcher old = FIRST_ENCODE.matcher(text);
         if (old.matches()) {
             settings.put("model", old.group(1));
+            settings.put("quantiser", "rounding");
             if (old.group(2).equals("targetBytes")) {
                 settings.put("target-bytes", old.group(3));
             } else if (old.group(2).equals("targetPsnr")) {

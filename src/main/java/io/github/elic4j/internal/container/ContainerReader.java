@@ -2,6 +2,7 @@ package io.github.elic4j.internal.container;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header.Coding;
 import io.github.elic4j.internal.container.Layout.Colour;
 import io.github.elic4j.internal.model.Architecture;
@@ -71,7 +72,8 @@ public final class ContainerReader {
             throw in.damaged("its version is 0");
         }
         if (version > Header.NEWEST_VERSION) {
-            throw newer("has format version " + version + ", and this release reads version " + Header.NEWEST_VERSION);
+            throw newer("has format version " + version + ", and this release reads up to version "
+                    + Header.NEWEST_VERSION);
         }
         return version;
     }
@@ -79,7 +81,9 @@ public final class ContainerReader {
     private Header readFields(int version, int flags, long maxPixels) throws IOException {
         int colour = flags & Header.COLOUR_MASK;
         int codingCode = flags >> Header.CODING_SHIFT & 3;
-        if ((flags & Header.RESERVED_FLAGS) != 0
+        boolean trellis = (flags & Header.TRELLIS_FLAG) != 0;
+        if ((flags & Header.RESERVED_FLAG) != 0
+                || (trellis && version == 1)
                 || colour >= Colour.values().length
                 || codingCode >= Coding.values().length) {
             throw newer("has an unknown layout, 0x" + Integer.toHexString(flags));
@@ -96,13 +100,20 @@ public final class ContainerReader {
         Layout layout = new Layout(width, height, Colour.values()[colour], (flags & Header.ALPHA_FLAG) != 0);
         Coding coding = Coding.values()[codingCode];
         if (coding == Coding.EXACT) {
-            return new Header(version, layout, coding, Quality.SINGLE_RATE, 0, tileLatents);
+            return new Header(version, layout, coding, Quality.SINGLE_RATE, Quantiser.ROUNDING, 0, tileLatents);
         }
         Quality quality = new Quality(in.fixed(2));
         if (!quality.isSingleRate() && quality.hundredths() > Quality.MAX_HUNDREDTHS) {
             throw in.damaged("its quality is " + quality.value());
         }
-        return new Header(version, layout, coding, quality, in.fixed(4), tileLatents);
+        return new Header(
+                version,
+                layout,
+                coding,
+                quality,
+                trellis ? Quantiser.TRELLIS : Quantiser.ROUNDING,
+                in.fixed(4),
+                tileLatents);
     }
 
     private void readChunk() throws IOException {

@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.container;
 
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header.Coding;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class ContainerWriter {
                 layout.colour().ordinal()
                         | (layout.alpha() ? Header.ALPHA_FLAG : 0)
                         | header.coding().ordinal() << Header.CODING_SHIFT
+                        | (header.quantiser() == Quantiser.TRELLIS ? Header.TRELLIS_FLAG : 0)
                         | (hasChunks ? Header.CHUNKS_FLAG : 0),
                 1);
         varint(layout.width());

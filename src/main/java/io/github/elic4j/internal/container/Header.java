@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.container;
 
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.model.Quality;
 
 /**
@@ -7,9 +8,16 @@ import io.github.elic4j.internal.model.Quality;
  * file has any, then the strips of alpha.
  *
  * @param version of the format, as the file states it
- * @param quality means nothing in an exact file, like {@code modelHash}
+ * @param quality means nothing in an exact file, like {@code quantiser} and {@code modelHash}
  */
-public record Header(int version, Layout layout, Coding coding, Quality quality, int modelHash, int tileLatents) {
+public record Header(
+        int version,
+        Layout layout,
+        Coding coding,
+        Quality quality,
+        Quantiser quantiser,
+        int modelHash,
+        int tileLatents) {
     /** In the order of their codes in the file. */
     public enum Coding {
         NETWORK,
@@ -17,15 +25,18 @@ public record Header(int version, Layout layout, Coding coding, Quality quality,
         EXACT
     }
 
-    /** What this release writes, and the highest that it reads. */
-    public static final int NEWEST_VERSION = 1;
+    /** The highest that this release reads. It writes the lowest that can hold a file. */
+    public static final int NEWEST_VERSION = 2;
 
     static final int MAGIC = 0x8e4c4943;
     static final int COLOUR_MASK = 3;
     static final int ALPHA_FLAG = 1 << 2;
     static final int CODING_SHIFT = 4;
     static final int CHUNKS_FLAG = 1 << 6;
-    static final int RESERVED_FLAGS = 1 << 3 | 1 << 7;
+    static final int RESERVED_FLAG = 1 << 3;
+
+    /** From version 2 on. */
+    static final int TRELLIS_FLAG = 1 << 7;
 
     public static final int COLOUR_STREAM = 0;
     public static final int CORRECTION_STREAM = 1;
@@ -45,7 +56,12 @@ public record Header(int version, Layout layout, Coding coding, Quality quality,
         return firstAlphaStream() + (layout.alpha() ? strips : 0);
     }
 
-    public Header withCoding(Coding other) {
-        return new Header(version, layout, other, quality, modelHash, tileLatents);
+    /** Of a picture stored without loss, which needs nothing of later versions. */
+    public static Header exact(Layout layout, int tileLatents) {
+        return new Header(1, layout, Coding.EXACT, Quality.SINGLE_RATE, Quantiser.ROUNDING, 0, tileLatents);
+    }
+
+    public Header withCorrections() {
+        return new Header(version, layout, Coding.CORRECTED, quality, quantiser, modelHash, tileLatents);
     }
 }

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.engine;
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Jvm;
 import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.model.Role;
@@ -12,6 +13,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one network. It keeps the packed weights between calls. Thread-safe. */
 public final class Engine {
@@ -19,23 +21,26 @@ public final class Engine {
     private static final AtomicBoolean PRIMED = new AtomicBoolean();
 
     private final Network network;
+    private final @Nullable Engine base;
     private final Function<Arena, Kernels> kernels;
     private final int bandPatches;
 
     /** The weights are packed, and given up when the heap runs short, a part at a time. */
     private final Map<Role.Part, SoftReference<PackedWeights>> weights = new EnumMap<>(Role.Part.class);
 
-    public Engine(Network network) {
-        this(network, Integer.getInteger("elic4j.bandPatches", 0));
+    /** @param base the engine of the model that this one is an overlay on, which packs the weights that they share */
+    public Engine(Network network, @Nullable Engine base) {
+        this(network, base, Integer.getInteger("elic4j.bandPatches", 0), arena -> Jvm.newKernels(arena));
     }
 
-    /** With bands of this many 4x4 patches, or 0 for the default. The size changes speed and memory, never a result. */
+    /** With bands of this many patches, or 0 for the default. The size changes speed and memory, never a result. */
     public Engine(Network network, int bandPatches) {
-        this(network, bandPatches, arena -> Jvm.newKernels(arena));
+        this(network, null, bandPatches, arena -> Jvm.newKernels(arena));
     }
 
-    Engine(Network network, int bandPatches, Function<Arena, Kernels> kernels) {
+    Engine(Network network, @Nullable Engine base, int bandPatches, Function<Arena, Kernels> kernels) {
         this.network = network;
+        this.base = base;
         this.bandPatches = bandPatches;
         this.kernels = kernels;
     }
@@ -65,6 +70,11 @@ public final class Engine {
 
     int bandPatches() {
         return bandPatches;
+    }
+
+    /** The engine that packs this convolution's weights. */
+    Engine ownerOf(Conv conv) {
+        return base != null && network.isFromBase(conv.weight()) ? base.ownerOf(conv) : this;
     }
 
     synchronized PackedWeights weights(Role.Part part) {

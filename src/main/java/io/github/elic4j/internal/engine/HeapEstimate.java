@@ -18,7 +18,7 @@ public final class HeapEstimate {
     /** Each convolution keeps about this many rows of its input between bands. */
     private static final int KEPT_ROWS = 4;
     /** Coding a tile holds about this many maps as deep as y. */
-    private static final int TILE_MAPS = 4;
+    private static final int TILE_MAPS = 5;
 
     private HeapEstimate() {}
 

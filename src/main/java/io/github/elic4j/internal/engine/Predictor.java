@@ -16,11 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** σ and μ of one group in one tile: the contexts and their aggregation, computed only at a pass's own positions. */
 public final class Predictor implements AutoCloseable {
-    /** Each task reads all the weights, so it should have this many positions to use them on. */
-    private static final int MIN_ROWS = 96;
 
-    /** A pass is handed out in runs of this many positions, whatever the threads and kernels. Its last run may be shorter. */
-    public static final int RUN_POSITIONS = 16;
+    /** A pass is handed out in runs of this many positions, whatever the threads and kernels. Its last run may be shorter. The trellis's format depends on it. Each task reads all the weights, so it should have no fewer to use them on. */
+    public static final int RUN_POSITIONS = 96;
 
     /**
      * The predictions for a run of positions, valid while a {@link Receiver} has them.
@@ -113,7 +111,7 @@ public final class Predictor implements AutoCloseable {
             }
             tasks = Split.of(
                     count,
-                    Math.max(MIN_ROWS, session.kernels(0).preferredRows()),
+                    Math.max(RUN_POSITIONS, session.kernels(0).preferredRows()),
                     session.workers().threads(),
                     RUN_POSITIONS);
             ready = new AtomicReferenceArray<>(Split.ceilDiv(count, RUN_POSITIONS) + 1);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -34,7 +35,7 @@ public final class Session implements AutoCloseable {
     private final Workers workers;
     private final Arena arena;
     private final Kernels[] kernels;
-    private final Map<Role.Part, PackedWeights> weights = new EnumMap<>(Role.Part.class);
+    private final Map<Engine, Map<Role.Part, PackedWeights>> weights = new IdentityHashMap<>();
     private final Map<String, Finish> finishes = new HashMap<>();
     private final Scratch[] scratch;
     private final Scratch[] shared;
@@ -108,7 +109,13 @@ public final class Session implements AutoCloseable {
     }
 
     private PackedWeights weights(Conv conv) {
-        return weights.computeIfAbsent(conv.role().part(), engine::weights);
+        return weights(engine.ownerOf(conv), conv);
+    }
+
+    /** Holding them here keeps the collector from taking them in the middle of a call. */
+    private PackedWeights weights(Engine owner, Conv conv) {
+        return weights.computeIfAbsent(owner, first -> new EnumMap<>(Role.Part.class))
+                .computeIfAbsent(conv.role().part(), owner::weights);
     }
 
     WinogradFilter filter(Conv conv) {
@@ -120,7 +127,8 @@ public final class Session implements AutoCloseable {
     }
 
     Finish finish(Conv conv, boolean relu) {
-        return finishes.computeIfAbsent(conv.name(), name -> weights(conv).finish(conv, quality, relu));
+        return finishes.computeIfAbsent(
+                conv.name(), name -> weights(engine, conv).finish(conv, quality, relu));
     }
 
     int bandPatches() {

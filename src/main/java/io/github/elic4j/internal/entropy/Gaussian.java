@@ -7,6 +7,9 @@ public final class Gaussian {
     /** Smaller scales count as this one. */
     public static final float MIN_SCALE = 0.11f;
 
+    /** Every scale is rounded to one of this many. */
+    public static final int SCALES = 96;
+
     private static final int MIN_SCALE_BITS = Float.floatToRawIntBits(MIN_SCALE);
     /** A float's bits are a piecewise-linear logarithm; this step in them makes eight tables an octave. */
     private static final int STEP_SHIFT = 20;
@@ -16,20 +19,27 @@ public final class Gaussian {
     private static final double SQRT_PI = Math.sqrt(Math.PI);
 
     /** Filled on demand. A race only builds an equal, immutable table twice. */
-    private static final @Nullable SymbolTable[] TABLES = new SymbolTable[96];
+    private static final @Nullable SymbolTable[] TABLES = new SymbolTable[SCALES];
 
     private Gaussian() {}
 
-    /** The table whose scale is nearest. */
-    public static SymbolTable table(float scale) {
+    /** Which of the {@link #SCALES} is nearest. */
+    public static int index(float scale) {
         int above = Math.max(Float.floatToRawIntBits(scale), MIN_SCALE_BITS) - MIN_SCALE_BITS;
-        int index = Math.min((above + (1 << STEP_SHIFT - 1)) >> STEP_SHIFT, TABLES.length - 1);
+        return Math.min((above + (1 << STEP_SHIFT - 1)) >> STEP_SHIFT, SCALES - 1);
+    }
+
+    public static double scale(int index) {
+        return Float.intBitsToFloat(MIN_SCALE_BITS + (index << STEP_SHIFT));
+    }
+
+    public static SymbolTable table(int index) {
         SymbolTable table = TABLES[index];
         return table != null ? table : build(index);
     }
 
     private static SymbolTable build(int index) {
-        double scale = Float.intBitsToFloat(MIN_SCALE_BITS + (index << STEP_SHIFT));
+        double scale = scale(index);
         SymbolTable table = new SymbolTable((int) Math.ceil(REACH_IN_SCALES * scale), s -> probability(s, scale));
         TABLES[index] = table;
         return table;

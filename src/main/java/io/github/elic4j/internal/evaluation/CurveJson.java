@@ -8,6 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateCurve.Point;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Curves in the layout of CompressAI's results files, whose keys have changed over the years. */
 public final class CurveJson {
     static final String RESULTS = "results";
+    static final String PICTURES = "pictures";
 
     private CurveJson() {}
 
@@ -63,18 +67,41 @@ public final class CurveJson {
     }
 
     private static RateCurve curve(String name, JsonObject json) {
-        JsonObject results = json.has(RESULTS) ? object(json.get(RESULTS)) : json;
+        Map<String, List<Point>> pictures = new HashMap<>();
+        if (json.has(PICTURES)) {
+            object(json.get(PICTURES))
+                    .asMap()
+                    .forEach((picture, results) ->
+                            pictures.put(picture, points(name + ", " + picture, object(results))));
+        }
+        if (!pictures.isEmpty() && !json.has(RESULTS)) {
+            return RateCurve.ofPictures(name, pictures);
+        }
+        return new RateCurve(name, points(name, json.has(RESULTS) ? object(json.get(RESULTS)) : json), pictures);
+    }
+
+    private static List<Point> points(String name, JsonObject results) {
         double[] rates = numbers(results, "bpp");
         double[] psnrs = numbers(results, "psnr-rgb", "psnr_rgb", "psnr");
         double[] msSsims = numbers(results, "ms-ssim-rgb", "ms_ssim_rgb", "ms-ssim");
+        if (msSsims.length == 0) {
+            msSsims = Arrays.stream(numbers(results, "ms_ssim_db"))
+                    .map(decibels -> 1 - Math.pow(10, -decibels / 10))
+                    .toArray();
+        }
+        double[] scores = numbers(results, "ssimulacra2");
         if (rates.length == 0 || rates.length != psnrs.length) {
             throw new IllegalArgumentException(name + " needs \"bpp\" and \"psnr-rgb\" arrays of one length");
         }
         List<Point> points = new ArrayList<>();
         for (int i = 0; i < rates.length; i++) {
-            points.add(new Point(rates[i], psnrs[i], msSsims.length == rates.length ? msSsims[i] : Double.NaN));
+            points.add(new Point(
+                    rates[i],
+                    psnrs[i],
+                    msSsims.length == rates.length ? msSsims[i] : Double.NaN,
+                    scores.length == rates.length ? scores[i] : Double.NaN));
         }
-        return new RateCurve(name, points);
+        return points;
     }
 
     /** The array under the first of these keys that is there, or none. */
@@ -90,17 +117,29 @@ public final class CurveJson {
     }
 
     public static JsonObject write(RateCurve curve) {
-        JsonObject results = new JsonObject();
-        results.add("bpp", array(curve.points(), Point::bitsPerPixel));
-        results.add("psnr-rgb", array(curve.points(), Point::psnr));
-        if (curve.hasMsSsim()) {
-            results.add("ms-ssim-rgb", array(curve.points(), Point::msSsim));
-        }
         JsonObject json = new JsonObject();
         json.addProperty("name", curve.name());
         json.addProperty("description", "Means over pictures");
-        json.add(RESULTS, results);
+        json.add(RESULTS, results(curve));
+        if (!curve.pictures().isEmpty()) {
+            JsonObject pictures = new JsonObject();
+            curve.pictures().forEach((picture, points) -> pictures.add(picture, results(new RateCurve("", points))));
+            json.add(PICTURES, pictures);
+        }
         return json;
+    }
+
+    private static JsonObject results(RateCurve curve) {
+        JsonObject results = new JsonObject();
+        results.add("bpp", array(curve.points(), Point::bitsPerPixel));
+        results.add("psnr-rgb", array(curve.points(), Point::psnr));
+        if (curve.has(Metric.MS_SSIM)) {
+            results.add("ms-ssim-rgb", array(curve.points(), Point::msSsim));
+        }
+        if (curve.has(Metric.SSIMULACRA2)) {
+            results.add("ssimulacra2", array(curve.points(), Point::ssimulacra2));
+        }
+        return results;
     }
 
     public static String print(JsonObject json) {

@@ -23,6 +23,9 @@ public record ElicCoder(ElicCodec codec, EncodeOptions options) implements Coder
         if (options.targetPsnr().isPresent()) {
             return "target " + options.targetPsnr().getAsDouble() + " dB";
         }
+        if (options.targetSsimulacra2().isPresent()) {
+            return "target score " + options.targetSsimulacra2().getAsDouble();
+        }
         return codec.model().hasQualitySetting()
                 ? qualityName(options.quality().orElse(EncodeOptions.DEFAULT_QUALITY))
                 : "model " + codec.model().hash();
@@ -48,12 +51,17 @@ public record ElicCoder(ElicCodec codec, EncodeOptions options) implements Coder
     @Override
     public Optional<RateEstimate> estimate(BufferedImage picture) throws IOException {
         EncodeOptions settled = options;
-        if (options.targetBytes().isPresent() || options.targetPsnr().isPresent()) {
+        if (options.targetBytes().isPresent()
+                || options.targetPsnr().isPresent()
+                || options.targetSsimulacra2().isPresent()) {
             // Only the file knows which quality the search found.
             OptionalDouble quality = Elic.info(encode(picture)).quality();
-            settled = quality.isPresent() ? EncodeOptions.quality(quality.getAsDouble()) : EncodeOptions.defaults();
+            settled = (quality.isPresent() ? EncodeOptions.quality(quality.getAsDouble()) : EncodeOptions.defaults())
+                    .withQuantiser(options.quantiser());
         }
-        return Optional.of(RateEstimator.of(codec).estimate(picture, settled));
+        return Optional.of(RateEstimator.of(
+                        codec.toBuilder().model(codec.modelFor(options)).build())
+                .estimate(picture, settled));
     }
 
     @Override

@@ -3,12 +3,18 @@ package io.github.elic4j.internal.evaluation;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateCurve.Point;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.ToDoubleFunction;
 
@@ -64,6 +70,7 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
                     mean(all, Measurement::bitsPerPixel),
                     mean(all, Measurement::psnr),
                     mean(all, Measurement::msSsim),
+                    mean(all, Measurement::ssimulacra2),
                     mean(all, Measurement::encodeSeconds),
                     mean(all, Measurement::decodeSeconds)));
         }
@@ -74,15 +81,22 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
         return all.stream().mapToDouble(value).sum() / all.size();
     }
 
-    /** One curve of means for each series. */
+    /** One curve for each series. */
     public List<RateCurve> curves() {
         List<RateCurve> curves = new ArrayList<>();
         for (int i = 0; i < series.size(); i++) {
+            Map<String, List<Point>> pictures = new HashMap<>();
+            for (Result result : averaged()) {
+                pictures.put(
+                        unique(result.picture().name(), pictures.keySet()),
+                        result.measurements().get(i).stream()
+                                .map(Measurement::toPoint)
+                                .toList());
+            }
             curves.add(new RateCurve(
                     series.get(i).name(),
-                    means(i).stream()
-                            .map(mean -> new Point(mean.bitsPerPixel(), mean.psnr(), mean.msSsim()))
-                            .toList()));
+                    means(i).stream().map(Measurement::toPoint).toList(),
+                    pictures));
         }
         return curves;
     }
@@ -90,27 +104,49 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
     /** The other series' curves and then the given ones: all that the first series is compared with. */
     public List<RateCurve> rivals(List<RateCurve> published) {
         List<RateCurve> rivals = new ArrayList<>(curves().subList(1, series.size()));
-        rivals.addAll(published);
+        Set<String> measured = curves().get(0).pictures().keySet();
+        for (RateCurve curve : published) {
+            // Its means should be over the pictures that ours are.
+            Map<String, List<Point>> shared = new HashMap<>(curve.pictures());
+            shared.keySet().retainAll(measured);
+            rivals.add(shared.isEmpty() ? curve : RateCurve.ofPictures(curve.name(), shared));
+        }
         return rivals;
     }
 
-    /**
-     * The first series in the layout of CompressAI's results files. Two more keys hold its BD-rates in per cent, and the
-     * other series in the same layout.
-     */
+    /** How the first series compares with a rival: picture by picture if the rival's are known, and otherwise by their means. */
+    public OptionalDouble bdRate(RateCurve rival, Metric metric) {
+        RateCurve first = curves().get(0);
+        return rival.pictures().isEmpty() ? first.bdRate(rival, metric) : first.bdRateByPicture(rival, metric);
+    }
+
+    private static String unique(String wanted, Set<String> taken) {
+        String name = wanted;
+        for (int n = 2; taken.contains(name); n++) {
+            name = wanted + " (" + n + ")";
+        }
+        return name;
+    }
+
+    /** The first series in the layout of CompressAI's results files. More keys hold its pictures, its BD-rates in per cent, and the other series in the same layout. */
     public String toJson(List<RateCurve> published) {
         JsonObject json = json(0);
         RateCurve first = curves().get(0);
         JsonObject bdRates = new JsonObject();
+        JsonObject byMetric = new JsonObject();
         for (RateCurve rival : rivals(published)) {
-            String name = rival.name();
-            for (int n = 2; bdRates.has(name); n++) {
-                name = rival.name() + " (" + n + ")";
-            }
-            String key = name;
+            String key = unique(rival.name(), byMetric.keySet());
             first.bdRate(rival).ifPresent(percent -> bdRates.addProperty(key, percent));
+            JsonObject row = new JsonObject();
+            for (Metric metric : Metric.values()) {
+                bdRate(rival, metric)
+                        .ifPresent(percent -> row.addProperty(
+                                metric.name().toLowerCase(Locale.ROOT).replace('_', '-'), percent));
+            }
+            byMetric.add(key, row);
         }
         json.add("bd-rate", bdRates);
+        json.add("bd-rate-by-metric", byMetric);
         JsonArray others = new JsonArray();
         for (int i = 1; i < series.size(); i++) {
             others.add(json(i));

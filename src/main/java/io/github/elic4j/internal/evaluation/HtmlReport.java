@@ -8,15 +8,18 @@ import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.batch.CoreShare;
 import io.github.elic4j.internal.evaluation.Evaluation.Result;
 import io.github.elic4j.rate.Coder;
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.RateCurve;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** An evaluation as one page that needs no script and no other file. Needs XChart and Commons Text. */
 public final class HtmlReport {
@@ -41,7 +44,7 @@ public final class HtmlReport {
             table { border-collapse: collapse; font-variant-numeric: tabular-nums; display: block; overflow-x: auto }
             th, td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #e4e4e4; white-space: nowrap }
             .name { text-align: left }
-            .crops { display: flex; gap: 10px }
+            .crops { display: flex; flex-wrap: wrap; gap: 10px }
             .crops img { image-rendering: pixelated }
             figure { margin: 0; flex: 0 1 320px }
             figcaption { font-size: .87em }
@@ -84,9 +87,12 @@ public final class HtmlReport {
         RateCurve ours = evaluation.curves().get(0);
         List<RateCurve> rivals = evaluation.rivals(published);
         element("p", "Every size is that of a real file, header included. Up and to the left is better.");
-        page.append(image(RateCharts.psnr("PSNR", ours, rivals).paint(2), "PSNR against bits per pixel"));
-        if (ours.hasMsSsim()) {
-            page.append(image(RateCharts.msSsim("MS-SSIM", ours, rivals).paint(2), "MS-SSIM against bits per pixel"));
+        for (Metric metric : List.of(Metric.SSIMULACRA2, Metric.MS_SSIM, Metric.PSNR)) {
+            if (ours.has(metric)) {
+                page.append(image(
+                        RateCharts.of(metric.toString(), metric, ours, rivals).paint(2),
+                        metric + " against bits per pixel"));
+            }
         }
         element("h2", summary.bdRateTitle());
         page.append(summary.bdRates().html());
@@ -130,11 +136,26 @@ public final class HtmlReport {
         }
     }
 
+    /** The first series sets the size, and every other is shown as near to it as it can get. */
     private String crops(Result result, int threads) throws IOException {
-        SideBySide crops =
-                SideBySide.of(result.picture().image(), coderToShow(result).withThreads(threads), CROP_SIDE);
-        return "<div class=\"crops\">" + figure(crops.original(), "original")
-                + figure(evaluation.series().get(0).name(), crops.coded()) + figure("JPEG", crops.jpeg()) + "</div>\n";
+        SideBySide crops = new SideBySide(result.picture().image(), CROP_SIDE);
+        SideBySide.Crop first = crops.through(coderToShow(result).withThreads(threads));
+        StringBuilder html = new StringBuilder("<div class=\"crops\">" + figure(crops.original(), "original"));
+        for (int i = 0; i < evaluation.series().size(); i++) {
+            Series series = evaluation.series().get(i);
+            Coder nearest = series.coders()
+                    .get(nearest(result.measurements().get(i), first.bytes()))
+                    .withThreads(threads);
+            html.append(figure(series.name(), i == 0 ? first : crops.atSize(nearest, first.bytes())));
+        }
+        return html.append("</div>\n").toString();
+    }
+
+    private static int nearest(List<Measurement> measurements, long bytes) {
+        return IntStream.range(0, measurements.size())
+                .boxed()
+                .min(Comparator.comparingLong(i -> Math.abs(measurements.get(i).bytes() - bytes)))
+                .orElseThrow();
     }
 
     /** The smallest file of the first series that is no smaller than every other series' smallest; else its largest. */
@@ -161,7 +182,8 @@ public final class HtmlReport {
         return figure(
                 crop.image(),
                 codec + ", " + crop.setting() + ": " + Summary.number("%,.0f", crop.bytes()) + " bytes, "
-                        + Summary.number("%.1f dB", crop.psnr()));
+                        + Summary.number("%.1f dB", crop.psnr()) + ", SSIMULACRA 2 "
+                        + Summary.number("%.1f", crop.ssimulacra2()));
     }
 
     private static String figure(BufferedImage image, String caption) throws IOException {

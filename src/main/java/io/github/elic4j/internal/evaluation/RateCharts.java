@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.evaluation;
 
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateCurve.Point;
 import java.util.Comparator;
@@ -11,26 +12,20 @@ import java.util.function.ToDoubleFunction;
 public final class RateCharts {
     private RateCharts() {}
 
-    public static LineChart psnr(String title, RateCurve ours, List<RateCurve> rivals) {
-        return chart(title, "PSNR (dB, RGB)", ours, rivals, Point::psnr);
-    }
-
-    /** In decibels, which spreads the values near 1. Rivals without MS-SSIM are left out. */
-    static LineChart msSsim(String title, RateCurve ours, List<RateCurve> rivals) {
-        return chart(
-                title,
-                "-10 log10(1 - MS-SSIM)",
-                ours,
-                rivals.stream().filter(RateCurve::hasMsSsim).toList(),
-                point -> -10 * Math.log10(Math.max(1 - point.msSsim(), 1e-9)));
-    }
-
-    private static LineChart chart(
-            String title, String label, RateCurve ours, List<RateCurve> rivals, ToDoubleFunction<Point> quality) {
+    /** Rivals without this metric are left out. */
+    public static LineChart of(String title, Metric metric, RateCurve ours, List<RateCurve> all) {
+        String label =
+                switch (metric) {
+                    case PSNR -> "PSNR (dB, RGB)";
+                    case MS_SSIM -> "-10 log10(1 - MS-SSIM)";
+                    case SSIMULACRA2 -> "SSIMULACRA 2";
+                };
+        List<RateCurve> rivals = all.stream().filter(rival -> rival.has(metric)).toList();
+        ToDoubleFunction<Point> quality = metric::of;
         LineChart chart = new LineChart(title, "bits per pixel", label);
         // The legend then reads from the top curve to the bottom one.
         Comparator<RateCurve> bestFirst =
-                Comparator.comparingDouble(rival -> -ours.bdRate(rival).orElse(-100));
+                Comparator.comparingDouble(rival -> -ours.bdRate(rival, metric).orElse(-100));
         for (RateCurve rival : rivals.stream().sorted(bestFirst).toList()) {
             chart.add(rival.name(), values(rival, Point::bitsPerPixel), values(rival, quality));
         }

@@ -1,47 +1,81 @@
 package io.github.elic4j.internal.evaluation;
 
+import io.github.elic4j.ElicException;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.rate.Coder;
 import io.github.elic4j.rate.Metrics;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.util.function.DoubleFunction;
 
-/** The same part of a picture in the original, through a coder, and in a JPEG file of the same size. */
-public record SideBySide(BufferedImage original, Crop coded, Crop jpeg) {
+/** The same part of a picture in the original and through several codecs, from files of one size. */
+public final class SideBySide {
     private static final int SEARCH_STEPS = 9;
     private static final int BLOCK = 16;
 
-    /** The size and PSNR are those of the whole picture. */
-    public record Crop(String setting, long bytes, double psnr, BufferedImage image) {}
+    /** The figures are those of the whole picture. */
+    public record Crop(String setting, long bytes, double psnr, double ssimulacra2, BufferedImage image) {}
 
-    /** Where JPEG cannot match the size exactly, its file is the larger one, unless its best quality is smaller. */
-    public static SideBySide of(BufferedImage picture, Coder coder, int side) throws IOException {
-        BufferedImage plain = PlainPicture.of(picture);
-        Rectangle part = busiestPart(plain, side);
-        byte[] file = coder.encode(plain);
-        Coder jpeg = jpegOfAtLeast(file.length, plain);
-        return new SideBySide(
-                copy(plain, part), crop(coder, file, plain, part), crop(jpeg, jpeg.encode(plain), plain, part));
+    private final BufferedImage picture;
+    private final Rectangle part;
+
+    /** Shows the busiest square of this side. */
+    public SideBySide(BufferedImage picture, int side) {
+        this.picture = PlainPicture.of(picture);
+        this.part = busiestPart(this.picture, side);
     }
 
-    private static Coder jpegOfAtLeast(int bytes, BufferedImage picture) throws IOException {
+    public SideBySide(BufferedImage picture, Rectangle part) {
+        this.picture = PlainPicture.of(picture);
+        this.part = part;
+    }
+
+    public BufferedImage original() {
+        return copy(picture, part);
+    }
+
+    public Crop through(Coder coder) throws IOException {
+        byte[] file = coder.encode(picture);
+        BufferedImage decoded = coder.decode(file);
+        return new Crop(
+                coder.name(),
+                file.length,
+                Metrics.psnr(picture, decoded),
+                Measurement.ssimulacra2(picture, decoded),
+                copy(decoded, part));
+    }
+
+    /** Through the same codec as this coder, at the setting that gives about this size, if it has such a setting. */
+    public Crop atSize(Coder coder, long bytes) throws IOException {
+        if (coder instanceof JpegCoder) {
+            return ofAtLeast(bytes, Coder::jpeg);
+        }
+        if (coder instanceof ElicCoder elic && elic.codec().model().hasQualitySetting()) {
+            try {
+                return through(new ElicCoder(elic.codec(), elic.options().withTargetBytes(bytes)));
+            } catch (ElicException e) {
+                if (e.reason() != ElicException.Reason.TARGET_UNREACHABLE) {
+                    throw e;
+                }
+            }
+        }
+        return through(coder);
+    }
+
+    /** At the lowest quality from 0 to 100 whose file is no smaller, or else at the highest. */
+    public Crop ofAtLeast(long bytes, DoubleFunction<Coder> atQuality) throws IOException {
         double low = 0;
         double high = 100;
         for (int step = 0; step < SEARCH_STEPS; step++) {
             double middle = (low + high) / 2;
-            if (Coder.jpeg(middle).encode(picture).length >= bytes) {
+            if (atQuality.apply(middle).encode(picture).length >= bytes) {
                 high = middle;
             } else {
                 low = middle;
             }
         }
-        return Coder.jpeg(high);
-    }
-
-    private static Crop crop(Coder coder, byte[] file, BufferedImage picture, Rectangle part) throws IOException {
-        BufferedImage decoded = coder.decode(file);
-        return new Crop(coder.name(), file.length, Metrics.psnr(picture, decoded), copy(decoded, part));
+        return through(atQuality.apply(high));
     }
 
     /** A sub-image would keep the whole picture in memory. */

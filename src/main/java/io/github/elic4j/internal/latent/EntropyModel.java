@@ -13,18 +13,20 @@ import java.util.function.Consumer;
 final class EntropyModel implements AutoCloseable {
     private final Session session;
     private final Architecture architecture;
-    private final Steps steps;
+    private final LatentSteps steps;
     private final Rect tile;
     private final FeatureMap hyper;
+    private final int longestRun;
     private final Deque<LatentRun> spareRuns = new ConcurrentLinkedDeque<>();
 
     /** Takes over {@code hyper}, which is h_s(ẑ). */
     EntropyModel(Session session, Steps steps, Rect tile, FeatureMap hyper) {
         this.session = session;
         this.architecture = session.network().architecture();
-        this.steps = steps;
+        this.steps = new LatentSteps(session, steps.ofY, hyper);
         this.tile = tile;
         this.hyper = hyper;
+        this.longestRun = Math.min(Predictor.RUN_POSITIONS, (tile.width() * tile.height() + 1) / 2);
     }
 
     /** A map of the tile's size and y's depth, with arbitrary contents. */
@@ -38,9 +40,11 @@ final class EntropyModel implements AutoCloseable {
         session.workers().forEach(tile.height(), (row, worker) -> {
             map.copyFrom(y.picture(), new Rect(tile.x(), tile.y() + row, tile.width(), 1), 0, row);
             float[] data = map.data(row);
+            float[] step = new float[map.channels()];
             for (int x = 0; x < tile.width(); x++) {
-                for (int c = 0, at = map.index(x, row); c < map.channels(); c++) {
-                    data[at + c] = value.apply(data[at + c], steps.ofY[c]);
+                steps.get(x, row, 0, step.length, step, 0);
+                for (int c = 0, at = map.index(x, row); c < step.length; c++) {
+                    data[at + c] = value.apply(data[at + c], step[c]);
                 }
             }
         });
@@ -70,6 +74,7 @@ final class EntropyModel implements AutoCloseable {
 
     @Override
     public void close() {
+        steps.close();
         hyper.release();
     }
 
@@ -89,14 +94,20 @@ final class EntropyModel implements AutoCloseable {
         @Override
         public LatentRun prepare(Predictor.Predictions predictions) {
             LatentRun spare = spareRuns.poll();
-            LatentRun run = spare == null ? new LatentRun(architecture.largestGroup()) : spare;
+            LatentRun run = spare == null ? new LatentRun(longestRun, architecture.largestGroup()) : spare;
             run.group = group;
             run.pass = pass;
             run.firstChannel = architecture.groups().get(group).start();
             run.channels = architecture.groups().get(group).size();
             run.load(predictions);
             for (int position = 0; position < run.positions; position++) {
-                System.arraycopy(steps.ofY, run.firstChannel, run.steps, position * run.channels, run.channels);
+                steps.get(
+                        run.x(position),
+                        run.y(position),
+                        run.firstChannel,
+                        run.channels,
+                        run.steps,
+                        position * run.channels);
             }
             run.divideScales();
             anyOrder.accept(run);

@@ -2,6 +2,8 @@ package io.github.elic4j.internal.latent;
 
 import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.engine.Predictor;
+import io.github.elic4j.internal.entropy.Gaussian;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A few consecutive positions of one pass, with one group's channels at each: what a quantiser works on. Every array runs
@@ -35,18 +37,27 @@ public final class LatentRun {
     /** (ŷ - μ) / Δ: what the symbols stand for. */
     public final float[] levels;
 
+    /** The {@link Gaussian#index} of each scale. */
+    public final int[] tables;
+
+    /** 1 where a trellis used its odd quantiser. */
+    public final byte[] odd;
+
+    private @Nullable TrellisSearch search;
+
     private final int[] xs = new int[Predictor.RUN_POSITIONS];
     private final int[] ys = new int[Predictor.RUN_POSITIONS];
 
-    /** For groups of up to this many channels. */
-    LatentRun(int mostChannels) {
-        int capacity = Predictor.RUN_POSITIONS * mostChannels;
+    LatentRun(int mostPositions, int mostChannels) {
+        int capacity = mostPositions * mostChannels;
         means = new float[capacity];
         scales = new float[capacity];
         steps = new float[capacity];
         residuals = new float[capacity];
         symbols = new int[capacity];
         levels = new float[capacity];
+        tables = new int[capacity];
+        odd = new byte[capacity];
     }
 
     /** The number of latents. */
@@ -81,6 +92,17 @@ public final class LatentRun {
         }
         requireFinite(scales);
         requireFinite(means);
+        for (int i = 0, length = length(); i < length; i++) {
+            tables[i] = Gaussian.index(scales[i]);
+        }
+    }
+
+    /** Working memory that is reused with the run. */
+    TrellisSearch search() {
+        if (search == null) {
+            search = new TrellisSearch();
+        }
+        return search;
     }
 
     void requireFinite(float[] values) {

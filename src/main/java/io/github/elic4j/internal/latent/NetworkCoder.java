@@ -1,6 +1,7 @@
 package io.github.elic4j.internal.latent;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.engine.Analysis;
@@ -37,13 +38,9 @@ public final class NetworkCoder {
     }
 
     private final Engine engine;
-    private final Map<Quality, Steps> stepsByQuality = new ConcurrentHashMap<>();
+    private final Map<Integer, Steps> stepsByQuality = new ConcurrentHashMap<>();
 
-    public NetworkCoder(Network network) {
-        this(new Engine(network));
-    }
-
-    NetworkCoder(Engine engine) {
+    public NetworkCoder(Engine engine) {
         this.engine = engine;
     }
 
@@ -61,7 +58,7 @@ public final class NetworkCoder {
             for (int index = 0; index < grid.count(); index++) {
                 Rect tile = grid.latents(index);
                 TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
-                encodeTile(session, index, y, observer, out);
+                encodeTile(session, quantiser(header), index, y, observer, out);
             }
         } catch (Diverged e) {
             throw new ElicException(ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
@@ -69,7 +66,12 @@ public final class NetworkCoder {
     }
 
     private void encodeTile(
-            Session session, int index, TileLatents y, @Nullable LatentObserver observer, CodedTile out) {
+            Session session,
+            RunQuantiser quantiser,
+            int index,
+            TileLatents y,
+            @Nullable LatentObserver observer,
+            CodedTile out) {
         if (observer != null) {
             observer.beginTile(y.tile());
         }
@@ -78,9 +80,9 @@ public final class NetworkCoder {
         FeatureMap yHat;
         try (EntropyModel model =
                 new EntropyModel(session, steps, y.tile(), HyperLatents.encode(session, steps, y, coder, observer))) {
-            yHat = SerialLoop.encode(model, Rounding.INSTANCE, y, coder, observer);
+            yHat = SerialLoop.encode(model, quantiser, y, coder, observer);
             if (observer != null) {
-                OpenLoop.estimate(model, Rounding.INSTANCE, y, observer);
+                OpenLoop.estimate(model, quantiser, y, observer);
             }
         }
         byte[] stream = coder.finish();
@@ -91,12 +93,12 @@ public final class NetworkCoder {
         yHat.release();
     }
 
-    private FeatureMap decodeTile(Session session, Rect tile, ByteBuffer stream) {
+    private FeatureMap decodeTile(Session session, RunQuantiser quantiser, Rect tile, ByteBuffer stream) {
         Steps steps = steps(session);
         RangeDecoder coder = new RangeDecoder(stream);
         try (EntropyModel model =
                 new EntropyModel(session, steps, tile, HyperLatents.decode(session, steps, tile, coder))) {
-            return SerialLoop.decode(model, Rounding.INSTANCE, coder);
+            return SerialLoop.decode(model, quantiser, coder);
         }
     }
 
@@ -111,7 +113,7 @@ public final class NetworkCoder {
                     for (int column = tiles.x(); column < tiles.right(); column++) {
                         int index = row * grid.columns() + column;
                         Rect tile = grid.latents(index);
-                        FeatureMap yHat = decodeTile(session, tile, streams.apply(index));
+                        FeatureMap yHat = decodeTile(session, quantiser(header), tile, streams.apply(index));
                         copy(yHat, tile, map, tile.intersect(band), workers);
                         yHat.release();
                     }
@@ -129,7 +131,8 @@ public final class NetworkCoder {
     /** One tile's ŷ, from a stream that {@link #encode} wrote. */
     public FeatureMap latents(Header header, int tile, ByteBuffer stream, Workers workers) {
         try (Session session = open(header, workers)) {
-            FeatureMap yHat = decodeTile(session, header.grid().latents(tile), stream);
+            FeatureMap yHat =
+                    decodeTile(session, quantiser(header), header.grid().latents(tile), stream);
             FeatureMap copy = new FeatureMap(yHat.width(), yHat.height(), yHat.channels());
             copy.copyFrom(yHat, yHat.area(), 0, 0);
             return copy;
@@ -173,6 +176,10 @@ public final class NetworkCoder {
         return HeapEstimate.bytes(engine.network().architecture(), false, latents, grid.tileLatents(), threads);
     }
 
+    private static RunQuantiser quantiser(Header header) {
+        return header.quantiser() == Quantiser.TRELLIS ? Trellis.INSTANCE : Rounding.INSTANCE;
+    }
+
     /** A session with the entropy model ready. */
     private Session open(Header header, Workers workers) {
         Session session = engine.open(header.quality(), workers);
@@ -181,13 +188,13 @@ public final class NetworkCoder {
     }
 
     private Steps steps(Session session) {
-        Steps known = stepsByQuality.get(session.quality());
+        Steps known = stepsByQuality.get(session.quality().hundredths());
         if (known == null) {
             known = new Steps(network(), session.quality(), session.workers());
             if (stepsByQuality.size() >= KEPT_QUALITIES) {
                 stepsByQuality.clear();
             }
-            stepsByQuality.put(session.quality(), known);
+            stepsByQuality.put(session.quality().hundredths(), known);
         }
         return known;
     }

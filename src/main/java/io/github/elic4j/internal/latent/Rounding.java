@@ -26,14 +26,14 @@ public enum Rounding implements RunQuantiser {
     @Override
     public void write(LatentRun run, RangeEncoder out) {
         for (int i = 0, length = run.length(); i < length; i++) {
-            Gaussian.table(run.scales[i]).encode(out, run.symbols[i]);
+            Gaussian.table(run.tables[i]).encode(out, run.symbols[i]);
         }
     }
 
     @Override
     public void read(LatentRun run, RangeDecoder in) {
         for (int i = 0, length = run.length(); i < length; i++) {
-            run.symbols[i] = Gaussian.table(run.scales[i]).decode(in);
+            run.symbols[i] = Gaussian.table(run.tables[i]).decode(in);
             run.levels[i] = run.symbols[i];
         }
     }

@@ -17,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param synthesis g_s, ŷ to picture
  * @param hyperAnalysis h_a, y to z
  * @param hyperSynthesis h_s, ẑ to the features that every group reads
+ * @param stepHead from those features to each latent's own step, in octaves above its channel's; most models have none
  */
 public record Architecture(
-        Sequence analysis, Sequence synthesis, Sequence hyperAnalysis, Sequence hyperSynthesis, List<Group> groups) {
+        Sequence analysis,
+        Sequence synthesis,
+        Sequence hyperAnalysis,
+        Sequence hyperSynthesis,
+        @Nullable Sequence stepHead,
+        List<Group> groups) {
     /** Pixels along the side of one latent of y. */
     public static final int LATENT_SIZE = 16;
 
@@ -62,9 +68,12 @@ public record Architecture(
         return Sequence.of(analysis, synthesis, hyperAnalysis, entropyModel()).convs();
     }
 
-    /** The layers that lead from ẑ and earlier latents to σ and μ, as a list rather than a chain. */
+    /** The layers that lead from ẑ and earlier latents to σ, μ and Δ, as a list rather than a chain. */
     public Sequence entropyModel() {
         List<Layer> all = new ArrayList<>(List.of(hyperSynthesis));
+        if (stepHead != null) {
+            all.add(stepHead);
+        }
         for (Group group : groups) {
             if (group.channelContext() != null) {
                 all.add(group.channelContext());

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out a network's layers from the names and shapes of its weights, since a model file says nothing else about them.
@@ -75,7 +76,17 @@ public final class ArchitectureReader {
             refuseChandelier(groups, start, features == 2 * latents && hyper != latents);
             groups.add(group(groups.size(), start, size, features));
         }
-        return new Architecture(analysis, synthesis, hyperAnalysis, hyperSynthesis, groups);
+        return new Architecture(
+                analysis, synthesis, hyperAnalysis, hyperSynthesis, stepHead(features, latents), groups);
+    }
+
+    private @Nullable Sequence stepHead(int features, int latents) throws ElicException {
+        if (!hasAny(Names.STEP_HEAD)) {
+            return null;
+        }
+        List<String> names = Names.chain(Names.STEP_HEAD);
+        Conv hidden = pointwise(names.get(0), Role.STEP_HEAD, features, ANY, true);
+        return Sequence.of(hidden, pointwise(names.get(1), Role.STEP_HEAD, hidden.out(), latents, false));
     }
 
     private Group group(int index, int start, int size, int features) throws ElicException {

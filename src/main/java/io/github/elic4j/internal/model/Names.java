@@ -12,6 +12,7 @@ public final class Names {
     public static final String SYNTHESIS = "g_s.";
     public static final String HYPER_ANALYSIS = HYPER + "h_a.";
     public static final String HYPER_SYNTHESIS = HYPER + "h_s.";
+    public static final String STEP_HEAD = LATENT + "step_head.";
     public static final String QUANTILES = PRIOR + "quantiles";
     public static final String Y_LOG_STEP = LATENT + "log_step";
     public static final String Z_LOG_STEP = HYPER + "log_step";

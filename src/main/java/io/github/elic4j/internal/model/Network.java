@@ -7,9 +7,6 @@ import io.github.elic4j.internal.entropy.FactorizedPrior;
 import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.runtime.Sha256;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.URLConnection;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -27,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An architecture with its weights. Immutable and thread-safe. */
 public final class Network {
-    /** {@link #hash()} of the bundled model, known without loading it. A test checks it. */
-    public static final int BUNDLED_HASH = 0x45a377a5;
-
-    private static @Nullable Network bundled;
 
     private final Architecture architecture;
     private final Map<String, Tensor> tensors;
@@ -39,8 +32,13 @@ public final class Network {
     private volatile @Nullable Integer hash;
 
     private Network(Map<String, Tensor> tensors, Settings settings) throws ElicException {
-        this.architecture = ArchitectureReader.ofModel(tensors);
-        this.tensors = Collections.unmodifiableMap(new TreeMap<>(tensors));
+        Map<String, Tensor> all = new TreeMap<>();
+        if (settings.base() != null) {
+            all.putAll(settings.base().network().tensors);
+        }
+        all.putAll(tensors);
+        this.architecture = ArchitectureReader.ofModel(all);
+        this.tensors = Collections.unmodifiableMap(all);
         this.settings = settings;
         this.hasQualitySetting = tablesVary();
     }
@@ -59,12 +57,12 @@ public final class Network {
         return false;
     }
 
-    /** From parameters under their canonical names. */
+    /** From parameters under their canonical names. Those of an overlay need be only the ones that differ from its base. */
     public static Network of(Map<String, Tensor> tensors, Settings settings) throws ElicException {
         Network network = new Network(tensors, settings);
         for (Map.Entry<String, Tensor> tensor : network.tensors.entrySet()) {
             // The hash leaves the encoder out, so a broken one would write garbage in the name of a sound model.
-            if (!tensor.getValue().isFinite()) {
+            if (!network.isFromBase(tensor.getKey()) && !tensor.getValue().isFinite()) {
                 throw Safetensors.bad("tensor " + tensor.getKey() + " holds a value that is not a finite number");
             }
         }
@@ -78,6 +76,13 @@ public final class Network {
     /** From a file in any of CompressAI's key layouts. */
     public static Network of(Safetensors file) throws ElicException {
         return of(parameters(file), Settings.read(file.metadata()));
+    }
+
+    /** Without looking at every value. */
+    static Network trusted(Safetensors file, int hash) throws ElicException {
+        Network network = new Network(parameters(file), Settings.read(file.metadata()));
+        network.hash = hash;
+        return network;
     }
 
     private static Map<String, Tensor> parameters(Safetensors file) throws ElicException {
@@ -97,35 +102,6 @@ public final class Network {
         return tensors;
     }
 
-    /** The compact model in the jar, read on first use. */
-    public static synchronized Network bundled() {
-        if (bundled == null) {
-            try {
-                // Tests check its values and its hash, which would slow every start.
-                Safetensors file = Safetensors.parse(readResource("compact.safetensors"));
-                Network network = new Network(parameters(file), Settings.read(file.metadata()));
-                network.hash = BUNDLED_HASH;
-                bundled = network;
-            } catch (IOException e) {
-                throw new UncheckedIOException("cannot read the bundled model", e);
-            }
-        }
-        return bundled;
-    }
-
-    private static ByteBuffer readResource(String name) throws IOException {
-        URLConnection resource = Objects.requireNonNull(Network.class.getResource(name), name + " is not in the jar")
-                .openConnection();
-        try (InputStream in = resource.getInputStream()) {
-            ByteBuffer bytes = ByteBuffer.allocateDirect(resource.getContentLength());
-            byte[] chunk = new byte[1 << 17];
-            for (int n = in.read(chunk); n >= 0; n = in.read(chunk)) {
-                bytes.put(chunk, 0, n);
-            }
-            return bytes.flip();
-        }
-    }
-
     public Architecture architecture() {
         return architecture;
     }
@@ -139,8 +115,16 @@ public final class Network {
         return tensors;
     }
 
+    /** Whether this is an overlay that leaves the parameter as its base has it. */
+    public boolean isFromBase(String name) {
+        return settings.base() != null && settings.base().network().tensors.get(name) == tensors.get(name);
+    }
+
+    /** The model's file. That of an overlay holds only what is not from its base. */
     public Safetensors toSafetensors() {
-        return new Safetensors(tensors, settings.toMetadata());
+        Map<String, Tensor> own = new TreeMap<>(tensors);
+        own.keySet().removeIf(this::isFromBase);
+        return new Safetensors(own, settings.toMetadata());
     }
 
     /** False for a single-rate model. */

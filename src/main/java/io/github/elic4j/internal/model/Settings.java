@@ -4,7 +4,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.github.elic4j.ElicException;
+import java.util.HexFormat;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the shapes of a model's tensors cannot tell.
@@ -12,23 +14,52 @@ import java.util.Map;
  * @param inputOffset subtracted from RGB in [0, 1] before g_a, and added after g_s
  * @param lambdaMin the λ that quality 0 was trained with, or 0 if the file does not say
  * @param lambdaMax the same for quality 100
+ * @param base the model whose tensors an overlay replaces or adds to; null for a whole model
  */
-public record Settings(float inputOffset, double lambdaMin, double lambdaMax) {
+public record Settings(
+        float inputOffset,
+        double lambdaMin,
+        double lambdaMax,
+        @Nullable BuiltIn base) {
     private static final String KEY = "elic";
+
+    /** Of a whole model. */
+    public Settings(float inputOffset, double lambdaMin, double lambdaMax) {
+        this(inputOffset, lambdaMin, lambdaMax, null);
+    }
+
+    public Settings withBase(@Nullable BuiltIn other) {
+        return new Settings(inputOffset, lambdaMin, lambdaMax, other);
+    }
 
     static Settings read(Map<String, String> metadata) throws ElicException {
         try {
             JsonObject json =
                     JsonParser.parseString(metadata.getOrDefault(KEY, "{}")).getAsJsonObject();
+            BuiltIn base = json.has("base") ? base(json.get("base").getAsString()) : null;
+            Settings usual =
+                    base == null ? new Settings(0, 0, 0) : base.network().settings();
             return new Settings(
-                    number(json, "input_offset").floatValue(), number(json, "lambda_min"), number(json, "lambda_max"));
+                    (float) number(json, "input_offset", usual.inputOffset),
+                    number(json, "lambda_min", usual.lambdaMin),
+                    number(json, "lambda_max", usual.lambdaMax),
+                    base);
         } catch (JsonParseException | IllegalStateException | UnsupportedOperationException | NumberFormatException e) {
             throw new ElicException(ElicException.Reason.BAD_MODEL, "the model's \"elic\" metadata is malformed", e);
         }
     }
 
-    private static Double number(JsonObject json, String key) throws ElicException {
-        double value = json.has(key) ? json.get(key).getAsDouble() : 0;
+    private static BuiltIn base(String hash) throws ElicException {
+        for (BuiltIn model : BuiltIn.values()) {
+            if (HexFormat.of().toHexDigits(model.hash()).equals(hash)) {
+                return model;
+            }
+        }
+        throw Safetensors.bad("this is an overlay on model " + hash + ", which is not built into this release");
+    }
+
+    private static double number(JsonObject json, String key, double absent) throws ElicException {
+        double value = json.has(key) ? json.get(key).getAsDouble() : absent;
         if (!Float.isFinite((float) value)) {
             throw Safetensors.bad("the model's " + key + " is not a finite number");
         }
@@ -46,6 +77,9 @@ public record Settings(float inputOffset, double lambdaMin, double lambdaMax) {
         if (lambdaMin > 0) {
             json.addProperty("lambda_min", lambdaMin);
             json.addProperty("lambda_max", lambdaMax);
+        }
+        if (base != null) {
+            json.addProperty("base", HexFormat.of().toHexDigits(base.hash()));
         }
         return Map.of(KEY, json.toString());
     }

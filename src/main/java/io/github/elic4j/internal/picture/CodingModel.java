@@ -6,8 +6,11 @@ import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.engine.Engine;
 import io.github.elic4j.internal.latent.NetworkCoder;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +23,21 @@ public final class CodingModel {
         ElicModel around(CodingModel model);
     }
 
-    public static final CodingModel COMPACT = new CodingModel(null);
+    public static final CodingModel COMPACT = new CodingModel(BuiltIn.COMPACT, null);
+    public static final CodingModel PERCEPTUAL = new CodingModel(BuiltIn.PERCEPTUAL, null);
 
     private static volatile @Nullable Access access;
 
-    /** Null for the built-in model. */
+    /** One of the two is null. */
+    private final @Nullable BuiltIn builtIn;
+
     private final @Nullable Network network;
 
+    private @Nullable Engine engine;
     private @Nullable NetworkCoder coder;
 
-    private CodingModel(@Nullable Network network) {
+    private CodingModel(@Nullable BuiltIn builtIn, @Nullable Network network) {
+        this.builtIn = builtIn;
         this.network = network;
     }
 
@@ -43,7 +51,18 @@ public final class CodingModel {
     }
 
     public static CodingModel of(Network network) {
-        return new CodingModel(network);
+        return new CodingModel(null, network);
+    }
+
+    public static CodingModel of(BuiltIn model) {
+        return model == BuiltIn.COMPACT ? COMPACT : PERCEPTUAL;
+    }
+
+    /** What {@code --model} means by a text: a built-in model's name, or else a file's. */
+    public static ElicModel named(String name) throws IOException {
+        BuiltIn model = BuiltIn.named(name);
+
+        return model == null ? ElicModel.load(Path.of(name)) : of(model).toPublic();
     }
 
     public ElicModel toPublic() {
@@ -53,24 +72,33 @@ public final class CodingModel {
     }
 
     public Network network() {
-        return network == null ? Network.bundled() : network;
+        return builtIn != null ? builtIn.network() : Objects.requireNonNull(network);
     }
 
     public synchronized NetworkCoder coder() {
         if (coder == null) {
             Engine.prime();
-            coder = new NetworkCoder(network());
+            coder = new NetworkCoder(engine());
         }
         return coder;
     }
 
-    public boolean isBuiltIn() {
-        return network == null;
+    private synchronized Engine engine() {
+        if (engine == null) {
+            BuiltIn base = network().settings().base();
+            engine = new Engine(network(), base == null ? null : of(base).engine());
+        }
+        return engine;
+    }
+
+    /** Null for a model from a file. */
+    public @Nullable BuiltIn builtIn() {
+        return builtIn;
     }
 
     /** What a file names its model by. */
     public int hash() {
-        return network == null ? Network.BUNDLED_HASH : network.hash();
+        return builtIn != null ? builtIn.hash() : network().hash();
     }
 
     public String hexHash() {
@@ -78,7 +106,7 @@ public final class CodingModel {
     }
 
     public boolean hasQualitySetting() {
-        return network == null || network.hasQualitySetting();
+        return builtIn != null || network().hasQualitySetting();
     }
 
     /** The quality that the options name, or the default. It fails if they name one for a single-rate model. */

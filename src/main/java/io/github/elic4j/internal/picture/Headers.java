@@ -52,6 +52,7 @@ public final class Headers {
                 !header.quality().isSingleRate()
                         ? OptionalDouble.of(header.quality().value())
                         : OptionalDouble.empty(),
+                header.coding() == Header.Coding.EXACT ? Optional.empty() : Optional.of(header.quantiser()),
                 header.coding() == Header.Coding.EXACT ? Optional.empty() : Optional.of(hex(header.modelHash())),
                 header.tileLatents() * Architecture.LATENT_SIZE,
                 header.grid().count(),

@@ -30,7 +30,7 @@ public final class ImageEncoder {
             BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, ProgressMeter progress)
             throws IOException {
         Quality quality = model.quality(options);
-        checkHeap(image, model, workers);
+        checkHeap(image, options, model, workers);
         progress.report(0);
 
         PixelReader pixels = PixelReader.of(image);
@@ -44,7 +44,7 @@ public final class ImageEncoder {
                 pixels,
                 chunks(profile, options.metadata()),
                 model,
-                options.networkOnly(),
+                options,
                 workers);
         byte[] file;
         if (options.targetBytes().isPresent()) {
@@ -53,6 +53,9 @@ public final class ImageEncoder {
         } else if (options.targetPsnr().isPresent()) {
             file = TargetSearch.forPsnr(
                     encoder, options.targetPsnr().getAsDouble(), model.hasQualitySetting(), progress);
+        } else if (options.targetSsimulacra2().isPresent()) {
+            file = TargetSearch.forSsimulacra2(
+                    encoder, options.targetSsimulacra2().getAsDouble(), model.hasQualitySetting(), progress);
         } else {
             file = encoder.encode(quality, null, progress);
         }
@@ -65,17 +68,25 @@ public final class ImageEncoder {
             BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, LatentObserver observer)
             throws IOException {
         Quality quality = model.quality(options);
-        checkHeap(image, model, workers);
+        checkHeap(image, options, model, workers);
         Layout layout = new Layout(image.getWidth(), image.getHeight(), Colour.RGB, false);
         return new PictureEncoder(
-                        layout, TileGrid.DEFAULT_TILE_LATENTS, PixelReader.of(image), List.of(), model, true, workers)
+                        layout,
+                        TileGrid.DEFAULT_TILE_LATENTS,
+                        PixelReader.of(image),
+                        List.of(),
+                        model,
+                        options.withNetworkOnly(true),
+                        workers)
                 .encode(quality, observer, new ProgressMeter(null));
     }
 
-    private static void checkHeap(BufferedImage image, CodingModel model, Workers workers) throws ElicException {
+    private static void checkHeap(BufferedImage image, EncodeOptions options, CodingModel model, Workers workers)
+            throws ElicException {
         TileGrid grid = new TileGrid(image.getWidth(), image.getHeight(), TileGrid.DEFAULT_TILE_LATENTS);
+        long decoded = options.targetSsimulacra2().isPresent() ? 4L * grid.width() * grid.height() : 0;
         MemoryBudget.require(
-                bytesOf(image) + model.coder().encodeHeapBytes(grid, workers.threads()),
+                bytesOf(image) + decoded + model.coder().encodeHeapBytes(grid, workers.threads()),
                 "encoding a " + grid.width() + "x" + grid.height() + " picture");
     }
 

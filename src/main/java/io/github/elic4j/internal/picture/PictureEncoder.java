@@ -1,6 +1,8 @@
 package io.github.elic4j.internal.picture;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Chunk;
 import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.container.ContainerWriter;
@@ -12,11 +14,15 @@ import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.correction.BlockScreen;
 import io.github.elic4j.internal.correction.Corrector;
 import io.github.elic4j.internal.latent.LatentObserver;
+import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.lossless.AlphaLayer;
 import io.github.elic4j.internal.lossless.ExactLayer;
 import io.github.elic4j.internal.metrics.Psnr;
+import io.github.elic4j.internal.metrics.Ssimulacra2;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelSource;
+import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.pixels.RgbSource;
 import io.github.elic4j.internal.runtime.ProgressMeter;
 import io.github.elic4j.internal.runtime.Workers;
@@ -37,25 +43,27 @@ public final class PictureEncoder {
     private final PixelSource picture;
     private final List<Chunk> chunks;
     private final CodingModel model;
+    private final Quantiser quantiser;
     private final boolean networkOnly;
     private final Workers workers;
     private final List<List<byte[]>> alpha;
 
-    /** @param networkOnly whether to go without corrections and exact storage */
+    /** Of the options, only the quantiser and whether to use the network alone count. */
     public PictureEncoder(
             Layout layout,
             int tileLatents,
             PixelSource picture,
             List<Chunk> chunks,
             CodingModel model,
-            boolean networkOnly,
+            EncodeOptions options,
             Workers workers) {
         this.layout = layout;
         this.grid = new TileGrid(layout.width(), layout.height(), tileLatents);
         this.picture = picture;
         this.chunks = chunks;
         this.model = model;
-        this.networkOnly = networkOnly;
+        this.quantiser = options.quantiser();
+        this.networkOnly = options.networkOnly();
         this.workers = workers;
         alpha = AlphaLayer.encode(layout, grid, picture, workers);
     }
@@ -81,14 +89,17 @@ public final class PictureEncoder {
     /** @param observer sees what the network's latents cost */
     public byte[] encode(Quality quality, @Nullable LatentObserver observer, ProgressMeter progress)
             throws ElicException {
+        int version =
+                quantiser == Quantiser.TRELLIS || model.network().architecture().stepHead() != null ? 2 : 1;
         Header header =
-                new Header(Header.NEWEST_VERSION, layout, Coding.NETWORK, quality, model.hash(), grid.tileLatents());
+                new Header(version, layout, Coding.NETWORK, quality, quantiser, model.hash(), grid.tileLatents());
         byte[] lossy = encodeLossy(header, observer, progress);
         if (networkOnly || !ExactLayer.isPromising(layout, picture)) {
             return lossy;
         }
         byte[][] streams = ExactLayer.encode(layout, grid, picture, lossy.length, workers);
-        byte[] exact = streams == null ? lossy : write(header.withCoding(Coding.EXACT), List.of(streams), List.of());
+        byte[] exact =
+                streams == null ? lossy : write(Header.exact(layout, grid.tileLatents()), List.of(streams), List.of());
         return exact.length <= lossy.length ? exact : lossy;
     }
 
@@ -106,11 +117,11 @@ public final class PictureEncoder {
         });
         List<byte[]> corrections = corrector.correct(streams, progress.part(ANALYSIS_SHARE, 1));
         boolean corrected = corrections.stream().anyMatch(stream -> stream.length > 0);
-        return write(corrected ? header.withCoding(Coding.CORRECTED) : header, streams, corrections);
+        return write(corrected ? header.withCorrections() : header, streams, corrections);
     }
 
     private boolean[] suspects(Quality quality) {
-        if (!networkOnly && model.isBuiltIn()) {
+        if (!networkOnly && model.builtIn() == BuiltIn.COMPACT) {
             return BlockScreen.suspects(layout, picture, quality, workers);
         }
         boolean[] suspects = new boolean[Layout.blocks(layout.width()) * Layout.blocks(layout.height())];
@@ -134,13 +145,23 @@ public final class PictureEncoder {
 
     /** The PSNR of a file of this picture, really decoded, over the RGB samples of visible pixels. */
     double psnr(byte[] file, ProgressMeter progress) throws IOException {
-        ContainerReader reader = new ContainerReader(new ByteArrayInputStream(file), Long.MAX_VALUE);
-        if (reader.header().coding() == Coding.EXACT) {
-            return Double.POSITIVE_INFINITY;
-        }
         Psnr compare = new Psnr(picture, layout.alpha());
-        new PictureDecoder(reader.header(), reader.readTiles(), model.coder())
-                .decodeColour(grid.pixels(), compare, workers, progress);
+        decode(file, compare, progress);
         return compare.decibels();
+    }
+
+    /** The same for SSIMULACRA 2, which needs rows in order and so holds the decoded picture. */
+    double ssimulacra2(byte[] file, ProgressMeter progress) throws IOException {
+        byte[][] rows = new byte[layout.height()][3 * layout.width()];
+        decode(file, (x, y, count, rgb) -> System.arraycopy(rgb, 0, rows[y], 3 * x, 3 * count), progress);
+        RgbSource decoded = (x, y, count, rgb) -> System.arraycopy(rows[y], 3 * x, rgb, 0, 3 * count);
+        return Ssimulacra2.score(picture, decoded, layout.width(), layout.height(), layout.alpha(), workers);
+    }
+
+    private void decode(byte[] file, RgbSink out, ProgressMeter progress) throws IOException {
+        ContainerReader reader = new ContainerReader(new ByteArrayInputStream(file), Long.MAX_VALUE);
+        NetworkCoder network = reader.header().coding() == Coding.EXACT ? null : model.coder();
+        new PictureDecoder(reader.header(), reader.readTiles(), network)
+                .decodeColour(grid.pixels(), out, workers, progress);
     }
 }

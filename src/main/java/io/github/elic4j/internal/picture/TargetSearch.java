@@ -11,9 +11,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Finds the quality that meets a size or a PSNR. The logarithm of the size and the PSNR are both nearly straight in
- * the quality, so secants get there in a few trials. Every trial is a real file, and only one that meets the target
- * is returned.
+ * Finds the quality that meets a size, a PSNR or a score. Each is put on a scale on which it is nearly straight in the quality, so
+ * secants get there in a few trials. Every trial is a real file, and only one that meets the target is returned.
  */
 public final class TargetSearch {
     /** Encodes at a quality, and measures the file. */
@@ -21,7 +20,7 @@ public final class TargetSearch {
         Trial at(Quality quality, ProgressMeter progress) throws IOException;
     }
 
-    /** @param measure the natural logarithm of the size, or the PSNR; both rise with quality */
+    /** @param measure on the scale of the search, where it rises with quality */
     record Trial(Quality quality, byte[] file, double measure) {
         int hundredths() {
             return quality.hundredths();
@@ -49,12 +48,15 @@ public final class TargetSearch {
 
     private static final double SIZE_TOLERANCE = -0.025;
     private static final double PSNR_TOLERANCE = 0.09;
+    private static final double SCORE_TOLERANCE = 0.5;
     /** After this many trials the curve is not straight, and halving is surer. */
     private static final int SECANT_TRIALS = 6;
 
     private static final int MAX_TRIALS = 12;
     /** A size met from here up might also be met by quality 100. */
     private static final int NEARLY_BEST = 9500;
+
+    private static final Comparator<Trial> SMALLEST_FIRST = Comparator.comparingInt(trial -> trial.file().length);
 
     private final Target target;
     private final List<Trial> trials = new ArrayList<>();
@@ -95,14 +97,41 @@ public final class TargetSearch {
             return new Trial(quality, file, encoder.psnr(file, part.part(0.5, 1)));
         };
         Target target = new Target(decibels, PSNR_TOLERANCE, 28.9, 0.13);
-        Trial best = new TargetSearch(target)
-                .run(attempt, hasQualitySetting, progress, Comparator.comparingInt(trial -> trial.file().length));
+        Trial best = new TargetSearch(target).run(attempt, hasQualitySetting, progress, SMALLEST_FIRST);
         if (!target.isMetBy(best)) {
-            // Rounded down, so that asking for the figure in the message succeeds.
-            String nearest = String.format(Locale.ROOT, "%.2f dB", Math.floor(100 * best.measure()) / 100);
-            throw unreachable(decibels + " dB", nearest, best);
+            throw unreachable(decibels + " dB", roundedDown(best.measure()) + " dB", best);
         }
         return best.file();
+    }
+
+    /** The smallest file of at least this SSIMULACRA 2 score. */
+    public static byte[] forSsimulacra2(
+            PictureEncoder encoder, double score, boolean hasQualitySetting, ProgressMeter progress)
+            throws IOException {
+        Attempt attempt = (quality, part) -> {
+            byte[] file = encoder.encode(quality, null, part.part(0, 0.5));
+            return new Trial(quality, file, straightened(encoder.ssimulacra2(file, part.part(0.5, 1))));
+        };
+        Target target = new Target(
+                straightened(score),
+                straightened(score + SCORE_TOLERANCE) - straightened(score),
+                straightened(8),
+                0.0218);
+        Trial best = new TargetSearch(target).run(attempt, hasQualitySetting, progress, SMALLEST_FIRST);
+        if (!target.isMetBy(best)) {
+            throw unreachable("a score of " + score, roundedDown(101 - StrictMath.exp(-best.measure())), best);
+        }
+        return best.file();
+    }
+
+    /** Each step of quality closes about the same share of a score's distance from the top. */
+    private static double straightened(double score) {
+        return -StrictMath.log(101 - score);
+    }
+
+    /** So that asking for the figure in a message succeeds. */
+    private static String roundedDown(double value) {
+        return String.format(Locale.ROOT, "%.2f", Math.floor(100 * value) / 100);
     }
 
     private static ElicException unreachable(String wanted, String nearest, Trial trial) {

@@ -4,6 +4,7 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.internal.evaluation.Evaluation;
 import io.github.elic4j.internal.evaluation.Series;
 import io.github.elic4j.rate.Coder;
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
@@ -71,6 +72,16 @@ public final class RateAssertions {
         }
     }
 
+    /** The decoded file has at least this SSIMULACRA 2 score: 70 is high quality, and 90 visually lossless. */
+    public static void assertSsimulacra2AtLeast(double floor, Coder coder, BufferedImage picture) throws IOException {
+        double score = Metrics.ssimulacra2(picture, coder.decode(coder.encode(picture)));
+        if (!(score >= floor)) {
+            fail(
+                    "%s: SSIMULACRA 2 is %.2f, under the floor of %s%s",
+                    coder.name(), score, floor, table(coder, picture));
+        }
+    }
+
     /** Each coder's file is larger than the one before. That holds for photos, not for tiny or flat pictures. */
     public static void assertRateRisesWithQuality(List<Coder> coders, BufferedImage picture) throws IOException {
         if (coders.size() < 2) {
@@ -96,10 +107,17 @@ public final class RateAssertions {
      */
     public static void assertBdRateAtMost(
             double percent, RateCurve stored, List<Coder> coders, List<NamedPicture> pictures) throws IOException {
+        assertBdRateAtMost(percent, Metric.PSNR, stored, coders, pictures);
+    }
+
+    /** The same at an equal value of any metric. */
+    public static void assertBdRateAtMost(
+            double percent, Metric metric, RateCurve stored, List<Coder> coders, List<NamedPicture> pictures)
+            throws IOException {
         RateCurve measured = measureCurve(coders, pictures);
-        OptionalDouble bdRate = measured.bdRate(stored);
+        OptionalDouble bdRate = measured.bdRate(stored, metric);
         if (bdRate.isEmpty()) {
-            fail("the measured curve shares no range of PSNR with %s%n%s", stored.name(), measured.toJson());
+            fail("the measured curve shares no range of %s with %s%n%s", metric, stored.name(), measured.toJson());
         } else if (!(bdRate.getAsDouble() <= percent)) {
             NamedPicture first = pictures.get(0);
             fail(

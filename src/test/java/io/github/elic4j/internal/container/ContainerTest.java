@@ -2,6 +2,7 @@ package io.github.elic4j.internal.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header.Coding;
 import io.github.elic4j.internal.container.Layout.Colour;
 import io.github.elic4j.internal.model.Quality;
@@ -34,6 +35,7 @@ class ContainerTest {
                 new Layout(width, height, colour, alpha),
                 coding,
                 exact || random.nextInt(4) == 0 ? Quality.SINGLE_RATE : new Quality(random.nextInt(10_001)),
+                Quantiser.ROUNDING,
                 exact ? 0 : random.nextInt(),
                 4 * tileQuarters);
         byte[] xmp = random.nextBoolean() ? bytes(random) : new byte[1000];

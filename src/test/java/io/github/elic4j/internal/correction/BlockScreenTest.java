@@ -3,6 +3,8 @@ package io.github.elic4j.internal.correction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.elic4j.Elic;
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.model.Quality;
@@ -37,7 +39,10 @@ class BlockScreenTest {
         for (int seed = FIRST_SEED; seed < FIRST_SEED + PICTURES; seed++) {
             BufferedImage image = subject(seed);
             int quality = seed % 6 * 20;
-            byte[] file = Elic.encode(image, EncodeOptions.quality(quality).withNetworkOnly(true));
+            byte[] file = ElicCodec.builder()
+                    .model(ElicModel.bundled())
+                    .build()
+                    .encode(image, EncodeOptions.quality(quality).withNetworkOnly(true));
             double[] psnrs = Samples.blockPsnrs(image, Elic.decode(file));
             boolean[] suspects = suspects(image, quality);
             for (int block = 0; block < psnrs.length; block++) {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
+import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.engine.Engine;
 import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.picture.CodingModel;
@@ -27,7 +29,7 @@ import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 
 class CorrectorTest {
-    private final NetworkCoder network = new NetworkCoder(TinyModel.create(true));
+    private final NetworkCoder network = new NetworkCoder(new Engine(TinyModel.create(true), null));
 
     @Test
     void theBytesDoNotDependOnHowMuchTheHeapKeeps() throws ElicException {
@@ -47,7 +49,8 @@ class CorrectorTest {
         byte[] file = Workers.call(
                 Runnable::run,
                 1,
-                workers -> new PictureEncoder(layout, 8, PixelReader.of(image), List.of(), deep, false, workers)
+                workers -> new PictureEncoder(
+                                layout, 8, PixelReader.of(image), List.of(), deep, EncodeOptions.defaults(), workers)
                         .encode(Quality.of(100), null, new ProgressMeter(null)));
 
         assertThat(Elic.info(file).coding()).isEqualTo(ImageInfo.Coding.CORRECTED);

@@ -45,7 +45,7 @@ class ConvolutionTest {
 
     private static float[] run(Network network, Conv conv, FeatureMap input, Function<Arena, Kernels> kernels) {
         try (Session session =
-                new Engine(network, 0, kernels).open(Quality.SINGLE_RATE, new Workers(Runnable::run, 1))) {
+                new Engine(network, null, 0, kernels).open(Quality.SINGLE_RATE, new Workers(Runnable::run, 1))) {
             return values(conv, input, session.run(conv, input)::get);
         }
     }

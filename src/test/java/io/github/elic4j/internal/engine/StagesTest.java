@@ -3,12 +3,21 @@ package io.github.elic4j.internal.engine;
 import static io.github.elic4j.testing.Fixtures.relativeError;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
+import io.github.elic4j.internal.latent.LatentRun;
+import io.github.elic4j.internal.latent.RunQuantiser;
 import io.github.elic4j.internal.model.Architecture.Group;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.internal.runtime.Workers;
+import io.github.elic4j.testing.DeafObserver;
 import io.github.elic4j.testing.Fixtures;
+import io.github.elic4j.testing.Samples;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +31,7 @@ class StagesTest {
     @Nested
     class Compact extends Stages {
         Compact() throws IOException {
-            super(Network.bundled(), "compact-forward");
+            super(BuiltIn.COMPACT.network(), "compact-forward");
         }
     }
 
@@ -30,6 +39,58 @@ class StagesTest {
     class Official extends Stages {
         Official() throws IOException {
             super(Fixtures.official(), "official-forward");
+        }
+    }
+
+    /** Its vectors have neither z nor μ and σ, so the stages between its steps and ŷ are tested as one. */
+    @Nested
+    class Perceptual {
+
+        private final Stages stages = new Stages(Fixtures.referenceOverlay(), "perceptual-forward") {};
+
+        Perceptual() throws IOException {}
+
+        @Test
+        void transformsAndStepHead() {
+            stages.open();
+            stages.analysis();
+            stages.hyperSynthesis();
+            stages.synthesis();
+            stages.assertMatches(
+                    "octaves",
+                    stages.session.run(stages.network.architecture().stepHead(), stages.stored("hyper"))::get);
+            stages.close();
+        }
+
+        @Test
+        void stepsAndLatents() throws IOException {
+            FeatureMap x = stages.stored("x");
+            BufferedImage picture = Samples.drawn(
+                    x.width(),
+                    x.height(),
+                    BufferedImage.TYPE_INT_RGB,
+                    (i, j) -> Math.round(255 * x.get(i, j, 0)) << 16
+                            | Math.round(255 * x.get(i, j, 1)) << 8
+                            | Math.round(255 * x.get(i, j, 2)));
+            FeatureMap steps = new FeatureMap(x.width() / 16, x.height() / 16, 320);
+            FeatureMap yHat = new FeatureMap(steps.width(), steps.height(), 320);
+            new DeafObserver() {
+                @Override
+                public void serialRun(LatentRun run, RunQuantiser quantiser, int streamBytes) {
+                    for (int i = 0; i < run.length(); i++) {
+                        int position = i / run.channels;
+                        int channel = run.firstChannel + i % run.channels;
+                        steps.set(run.x(position), run.y(position), channel, run.steps[i]);
+                        yHat.set(
+                                run.x(position), run.y(position), channel, run.levels[i] * run.steps[i] + run.means[i]);
+                    }
+                }
+            }.watch(
+                    picture,
+                    ElicCodec.builder().model(Fixtures.model(stages.network)).build(),
+                    EncodeOptions.quality(60).withQuantiser(Quantiser.ROUNDING));
+            stages.assertMatches("steps", steps::get);
+            stages.assertMatches("y_hat", yHat::get);
         }
     }
 
@@ -48,7 +109,7 @@ class StagesTest {
 
         @BeforeAll
         void open() {
-            session = new Engine(network).open(Quality.of(60), new Workers(Workers.daemonExecutor(), 2));
+            session = new Engine(network, null).open(Quality.of(60), new Workers(Workers.daemonExecutor(), 2));
         }
 
         @AfterAll

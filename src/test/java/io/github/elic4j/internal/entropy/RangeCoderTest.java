@@ -36,10 +36,10 @@ class RangeCoderTest {
     @Property(seed = "1", tries = 300)
     void anySymbolsComeBack(@ForAll("messages") List<Coded> message) {
         RangeEncoder out = new RangeEncoder();
-        message.forEach(coded -> Gaussian.table(coded.scale()).encode(out, coded.symbol()));
+        message.forEach(coded -> Gaussian.table(Gaussian.index(coded.scale())).encode(out, coded.symbol()));
         RangeDecoder in = new RangeDecoder(ByteBuffer.wrap(out.finish()));
         for (Coded coded : message) {
-            assertThat(Gaussian.table(coded.scale()).decode(in)).isEqualTo(coded.symbol());
+            assertThat(Gaussian.table(Gaussian.index(coded.scale())).decode(in)).isEqualTo(coded.symbol());
         }
     }
 
@@ -61,7 +61,8 @@ class RangeCoderTest {
     void anyBytesDecodeToSymbolsInRange(@ForAll byte[] bytes) {
         RangeDecoder in = new RangeDecoder(ByteBuffer.wrap(bytes));
         for (int i = 0; i < 200; i++) {
-            assertThat(Gaussian.table(i / 7f).decode(in)).isBetween(-SymbolTable.MAX_SYMBOL, SymbolTable.MAX_SYMBOL);
+            assertThat(Gaussian.table(Gaussian.index(i / 7f)).decode(in))
+                    .isBetween(-SymbolTable.MAX_SYMBOL, SymbolTable.MAX_SYMBOL);
         }
     }
 
@@ -73,7 +74,7 @@ class RangeCoderTest {
         double bits = 0;
         for (int i = 0; i < 50_000; i++) {
             int symbol = (int) Math.rint(random.nextGaussian() * scale);
-            Gaussian.table(scale).encode(out, symbol);
+            Gaussian.table(Gaussian.index(scale)).encode(out, symbol);
             bits -= Math.log(Gaussian.probability(symbol, scale)) / Math.log(2);
         }
         assertThat(8.0 * out.finish().length).isCloseTo(bits, withinPercentage(0.5));

@@ -6,7 +6,7 @@ import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.engine.Engine;
 import io.github.elic4j.internal.engine.FeatureMap;
-import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
@@ -24,13 +24,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NetworkCoderTest {
     private static final double QUALITY = 60;
-    private static final NetworkCoder COMPACT = new NetworkCoder(Network.bundled());
+    private static final NetworkCoder COMPACT = new NetworkCoder(new Engine(BuiltIn.COMPACT.network(), null));
 
     @ParameterizedTest
     @CsvSource({"1, 1", "1, 7", "13, 2", "100000, 3"})
     void bandsAndThreadsChangeNoBit(int bandPatches, int threads) throws IOException {
         TileGrid grid = new TileGrid(300, 270, 12);
-        NetworkCoder banded = new NetworkCoder(new Engine(Network.bundled(), bandPatches));
+        NetworkCoder banded = new NetworkCoder(new Engine(BuiltIn.COMPACT.network(), bandPatches));
         byte[][] streams = encode(COMPACT, grid, 2, null);
         assertThat(encode(banded, grid, threads, null)).isDeepEqualTo(streams);
         assertThat(decode(banded, grid, streams, grid.pixels(), threads, new HashSet<>()))
@@ -41,7 +41,7 @@ class NetworkCoderTest {
     @ParameterizedTest
     @CsvSource({"3, 1, 1", "5, 63, 64", "7, 129, 70"})
     void aNetworkOfAnyWidthsDecodesWhatItEncoded(int kernel, int width, int height) throws IOException {
-        NetworkCoder coder = new NetworkCoder(Fixtures.awkward(kernel));
+        NetworkCoder coder = new NetworkCoder(new Engine(Fixtures.awkward(kernel), null));
         TileGrid grid = new TileGrid(width, height, 4);
         FeatureMap yHat = new FeatureMap(grid.latents().width(), grid.latents().height(), 23);
         byte[][] streams = encode(coder, grid, 2, yHat);

@@ -11,7 +11,7 @@ import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.container.TileStreams;
 import io.github.elic4j.internal.engine.FeatureMap;
-import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Workers;
@@ -85,7 +85,7 @@ class VersionOneTest {
         ContainerReader reader = new ContainerReader(new ByteArrayInputStream(file), Long.MAX_VALUE);
         TileStreams tiles = reader.readTiles();
         TileGrid grid = reader.header().grid();
-        int channels = Network.bundled().architecture().latentChannels();
+        int channels = BuiltIn.COMPACT.network().architecture().latentChannels();
         int width = grid.latents().width();
         ByteBuffer out = ByteBuffer.allocate(width * grid.latents().height() * channels * Float.BYTES);
 

@@ -25,11 +25,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NetworkTest {
-    private static final Network COMPACT = Network.bundled();
+    private static final Network COMPACT = BuiltIn.COMPACT.network();
 
     @Test
     void theBundledHashIsTheFilesHash() throws IOException {
-        assertThat(Network.load(Path.of("models/compact.safetensors")).hash()).isEqualTo(Network.BUNDLED_HASH);
+        assertThat(Network.load(Path.of("models/compact.safetensors")).hash()).isEqualTo(BuiltIn.COMPACT.hash());
     }
 
     @Test
@@ -59,17 +59,17 @@ class NetworkTest {
         COMPACT.tensors().forEach((name, tensor) -> renamed.put(rename.apply(name), tensor));
         renamed.put(rename.apply(Names.spatialContext(0) + ".mask"), Tensor.of(new float[1], 1));
         Safetensors file = new Safetensors(renamed, COMPACT.toSafetensors().metadata(), Map.of("x._offset", "I32"));
-        assertThat(Network.of(file).hash()).isEqualTo(Network.BUNDLED_HASH);
+        assertThat(Network.of(file).hash()).isEqualTo(BuiltIn.COMPACT.hash());
     }
 
     @Test
     void theHashCoversOnlyWhatADecoderUses() throws IOException {
-        assertThat(hashAfterChanging("g_a.0.weight", 0)).isEqualTo(Network.BUNDLED_HASH);
-        assertThat(hashAfterChanging(Names.QUANTILES, 0)).isEqualTo(Network.BUNDLED_HASH);
-        assertThat(hashAfterChanging(Names.spatialContext(1) + ".weight", 0)).isEqualTo(Network.BUNDLED_HASH);
-        assertThat(hashAfterChanging(Names.QUANTILES, 1)).isNotEqualTo(Network.BUNDLED_HASH);
-        assertThat(hashAfterChanging(Names.spatialContext(1) + ".weight", 1)).isNotEqualTo(Network.BUNDLED_HASH);
-        assertThat(hashAfterChanging("g_s.12.bias", 0)).isNotEqualTo(Network.BUNDLED_HASH);
+        assertThat(hashAfterChanging("g_a.0.weight", 0)).isEqualTo(BuiltIn.COMPACT.hash());
+        assertThat(hashAfterChanging(Names.QUANTILES, 0)).isEqualTo(BuiltIn.COMPACT.hash());
+        assertThat(hashAfterChanging(Names.spatialContext(1) + ".weight", 0)).isEqualTo(BuiltIn.COMPACT.hash());
+        assertThat(hashAfterChanging(Names.QUANTILES, 1)).isNotEqualTo(BuiltIn.COMPACT.hash());
+        assertThat(hashAfterChanging(Names.spatialContext(1) + ".weight", 1)).isNotEqualTo(BuiltIn.COMPACT.hash());
+        assertThat(hashAfterChanging("g_s.12.bias", 0)).isNotEqualTo(BuiltIn.COMPACT.hash());
     }
 
     private static int hashAfterChanging(String name, int index) throws IOException {
@@ -83,7 +83,7 @@ class NetworkTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         COMPACT.toSafetensors().write(out);
         Network back = Network.of(Safetensors.parse(ByteBuffer.wrap(out.toByteArray())));
-        assertThat(back.hash()).isEqualTo(Network.BUNDLED_HASH);
+        assertThat(back.hash()).isEqualTo(BuiltIn.COMPACT.hash());
         assertThat(back.settings()).isEqualTo(COMPACT.settings());
         assertThat(back.values("g_a.2.weight")).isEqualTo(COMPACT.values("g_a.2.weight"));
     }
@@ -118,14 +118,15 @@ class NetworkTest {
 
     @Test
     void anEncoderThatOverflowsWritesNoFile() throws IOException {
-        Map<String, Tensor> tensors = new HashMap<>(Network.bundled().tensors());
+        Map<String, Tensor> tensors = new HashMap<>(BuiltIn.COMPACT.network().tensors());
         tensors.compute("g_a.0.bias", (name, sound) -> {
             float[] values = sound.floats();
             Arrays.fill(values, Float.MAX_VALUE);
             return Tensor.of(values, sound.shape());
         });
         ElicCodec codec = ElicCodec.builder()
-                .model(Fixtures.model(Network.of(tensors, Network.bundled().settings())))
+                .model(Fixtures.model(
+                        Network.of(tensors, BuiltIn.COMPACT.network().settings())))
                 .build();
         assertThatThrownBy(() -> codec.encode(Samples.photo(40, 40))).hasMessageContaining("not finite");
     }
@@ -141,7 +142,7 @@ class NetworkTest {
 
     @Test
     void everyLayerKnowsItsRole() {
-        Architecture layers = Network.bundled().architecture();
+        Architecture layers = BuiltIn.COMPACT.network().architecture();
         assertThat(layers.convs())
                 .filteredOn(conv -> conv.role().touchesPicture())
                 .extracting(Conv::name)

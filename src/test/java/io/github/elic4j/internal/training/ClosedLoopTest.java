@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.latent.LatentRun;
 import io.github.elic4j.internal.latent.RunQuantiser;
 import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.training.graph.DeviceTensors;
@@ -33,7 +35,7 @@ class ClosedLoopTest {
 
     @Test
     void itGivesTheSerialLoopsMeansScalesAndLatents() throws IOException {
-        Network network = Network.bundled();
+        Network network = BuiltIn.COMPACT.network();
         Architecture architecture = network.architecture();
         int channels = architecture.latentChannels();
         BufferedImage picture = Samples.photo(WIDTH, HEIGHT);
@@ -50,7 +52,10 @@ class ClosedLoopTest {
                     coded[2][at] = run.levels[i] * run.steps[i] + run.means[i];
                 }
             }
-        }.watch(picture, ElicCodec.builder().model(ElicModel.bundled()).build(), EncodeOptions.quality(60));
+        }.watch(
+                picture,
+                ElicCodec.builder().model(ElicModel.bundled()).build(),
+                EncodeOptions.quality(60).withQuantiser(Quantiser.ROUNDING));
 
         byte[] rgb = Pictures.rgb(picture);
         float[] pixels = new float[rgb.length];

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Settings;
@@ -29,8 +30,8 @@ class NetworksTest {
     @Test
     void compactHasTheBundledModelsTensors() throws ElicException {
         Network compact = Networks.fresh(Preset.COMPACT, PLAIN);
-        assertSameShapes(compact, Network.bundled());
-        assertThat(compact.settings()).isEqualTo(Network.bundled().settings());
+        assertSameShapes(compact, BuiltIn.COMPACT.network());
+        assertThat(compact.settings()).isEqualTo(BuiltIn.COMPACT.network().settings());
     }
 
     @Test
@@ -50,8 +51,8 @@ class NetworksTest {
 
     @Test
     void theOuterQuantilesCutOffThePriorsTails() throws ElicException {
-        Network solved = Networks.withSolvedQuantiles(Network.bundled());
-        assertThat(solved.hash()).isEqualTo(Network.BUNDLED_HASH);
+        Network solved = Networks.withSolvedQuantiles(BuiltIn.COMPACT.network());
+        assertThat(solved.hash()).isEqualTo(BuiltIn.COMPACT.hash());
         float[] quantiles = solved.values(Names.QUANTILES);
         int channels = quantiles.length / 3;
         float[] outer = new float[2 * channels];
@@ -77,7 +78,7 @@ class NetworksTest {
 
     @Test
     void oneLambdaKeepsARatedModelsFactorsAtThatRate() throws ElicException {
-        Network rated = Network.bundled();
+        Network rated = BuiltIn.COMPACT.network();
         String lambda = Double.toString(rated.settings().lambda(0.3));
         Network single = Networks.toFineTune(rated, with(Map.of(Recipe.LAMBDA, lambda)));
         assertThat(single.hasQualitySetting()).isFalse();
@@ -90,9 +91,9 @@ class NetworksTest {
     void refusesWhatCannotBeTrained() throws ElicException {
         Recipe encoderAtOneRate = with(Map.of(Recipe.ENCODER_ONLY, "true", Recipe.LAMBDA, "0.01"));
         assertThatThrownBy(() -> Networks.fresh(Preset.TINY, encoderAtOneRate)).hasMessageContaining("trained model");
-        assertThatThrownBy(() -> Networks.toFineTune(Network.bundled(), encoderAtOneRate))
+        assertThatThrownBy(() -> Networks.toFineTune(BuiltIn.COMPACT.network(), encoderAtOneRate))
                 .hasMessageContaining("give no lambda");
-        Network unlabelled = Network.of(Network.bundled().tensors(), new Settings(0, 0, 0));
+        Network unlabelled = Network.of(BuiltIn.COMPACT.network().tensors(), new Settings(0, 0, 0));
         assertThatThrownBy(() -> Networks.toFineTune(unlabelled, PLAIN)).hasMessageContaining("record its lambda");
     }
 

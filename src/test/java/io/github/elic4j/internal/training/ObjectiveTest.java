@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Tensor;
@@ -55,7 +56,7 @@ class ObjectiveTest {
             norms.put(fields[0], Double.parseDouble(fields[loop == Loop.OPEN ? 1 : 2]));
         }
         assertThat(norms).hasSize(358);
-        Network compact = Network.bundled();
+        Network compact = BuiltIn.COMPACT.network();
         Batch batch = new Batch(
                 GraphMaps.channelsLast(expected.get("x")),
                 new float[] {0.6f},

@@ -8,6 +8,7 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Safetensors;
@@ -192,7 +193,7 @@ class TrainerTest {
 
     @Test
     void encoderOnlyKeepsTheDecoderBitForBit() throws IOException {
-        Network bundled = Network.bundled();
+        Network bundled = BuiltIn.COMPACT.network();
         small().from(ElicModel.bundled()).encoderOnly(true).batch(1).steps(1).train(pictures, out);
         Network tuned = Network.load(out);
         bundled.tensors().keySet().stream()

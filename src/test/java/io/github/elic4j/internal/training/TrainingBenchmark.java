@@ -1,6 +1,6 @@
 package io.github.elic4j.internal.training;
 
-import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.training.data.Batches;
 import io.github.elic4j.internal.training.data.PictureFolder;
 import io.github.elic4j.internal.training.graph.Backend;
@@ -30,8 +30,8 @@ public final class TrainingBenchmark {
                     Map.of(Recipe.BATCH, "4", Recipe.CROP, "128", Recipe.OPEN_SHARE, loop == Loop.OPEN ? "1" : "0"));
             Recipe recipe = Recipe.of(texts);
             double[] seconds = new double[TIMED_STEPS];
-            try (Batches batches = new Batches(photos, recipe.cropping(), Network.bundled(), threads);
-                    Learner learner = new Learner(Checkpoint.atStart(recipe, Network.bundled()))) {
+            try (Batches batches = new Batches(photos, recipe.cropping(), BuiltIn.COMPACT.network(), threads);
+                    Learner learner = new Learner(Checkpoint.atStart(recipe, BuiltIn.COMPACT.network()))) {
                 for (int step = 0; step < WARM_UP_STEPS + TIMED_STEPS; step++) {
                     long start = System.nanoTime();
                     learner.update(learner.evaluate(batches.at(step), step), step);

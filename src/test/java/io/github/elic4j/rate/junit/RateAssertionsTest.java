@@ -6,6 +6,7 @@ import static io.github.elic4j.rate.junit.RateAssertions.assertBytesAtMost;
 import static io.github.elic4j.rate.junit.RateAssertions.assertPayloadMatchesEstimate;
 import static io.github.elic4j.rate.junit.RateAssertions.assertPsnrAtLeast;
 import static io.github.elic4j.rate.junit.RateAssertions.assertRateRisesWithQuality;
+import static io.github.elic4j.rate.junit.RateAssertions.assertSsimulacra2AtLeast;
 import static io.github.elic4j.rate.junit.RateAssertions.measureCurve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -14,15 +15,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.entropy.Gaussian;
 import io.github.elic4j.internal.entropy.RangeEncoder;
 import io.github.elic4j.internal.latent.LatentRun;
 import io.github.elic4j.internal.latent.RunQuantiser;
 import io.github.elic4j.rate.Coder;
+import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateEstimate;
 import io.github.elic4j.rate.RateEstimate.Part;
 import io.github.elic4j.testing.DeafObserver;
+import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +60,23 @@ class RateAssertionsTest {
                 HALF.estimate(photo).orElseThrow(), RateEstimate::serialBits, Tolerance.around(0.5, 8));
         assertBitsPerPixelAtMost(0.9, HALF, photo);
         assertPsnrAtLeast(33, HALF, photo);
+        assertSsimulacra2AtLeast(60, HALF, photo);
         assertRateRisesWithQuality(LADDER, photo);
+    }
+
+    @Test
+    void aScoreUnderTheFloorFails() {
+        failsWithTable(() -> assertSsimulacra2AtLeast(95, HALF, crop)).hasMessageContaining("under the floor of 95.0");
+    }
+
+    @Test
+    void aBdRateIsTakenInTheMetricThatIsNamed() throws IOException {
+        List<NamedPicture> pictures = List.of(NamedPicture.of("photo", Samples.photo(256, 192)));
+        List<Coder> perceptual = Coder.qualities(ElicModel.perceptual(), 20, 45, 70);
+        RateCurve compact = measureCurve(LADDER, pictures);
+        assertBdRateAtMost(-10, Metric.SSIMULACRA2, compact, perceptual, pictures);
+        assertThatThrownBy(() -> assertBdRateAtMost(0, compact, perceptual, pictures))
+                .isInstanceOf(AssertionError.class);
     }
 
     @Test
@@ -147,7 +167,11 @@ class RateAssertionsTest {
                     new ArrayList<>(HALF.estimate(picture).orElseThrow().parts());
             RangeEncoder[] passes = new RangeEncoder[parts.size() - 1];
             Arrays.setAll(passes, pass -> new RangeEncoder());
-            recoding(passes).watch(picture, ElicCodec.defaults(), EncodeOptions.quality(50));
+            recoding(passes)
+                    .watch(
+                            picture,
+                            ElicCodec.builder().model(ElicModel.bundled()).build(),
+                            EncodeOptions.quality(50));
             for (int i = 1; i < parts.size(); i++) {
                 Part part = parts.get(i);
                 int bytes = passes[i - 1].finish().length;
@@ -162,7 +186,7 @@ class RateAssertionsTest {
                 @Override
                 public void serialRun(LatentRun run, RunQuantiser quantiser, int streamBytes) {
                     for (int i = 0; i < run.length(); i++) {
-                        run.scales[i] *= widening;
+                        run.tables[i] = Gaussian.index(widening * run.scales[i]);
                     }
                     quantiser.write(run, passes[2 * run.group + run.pass]);
                 }

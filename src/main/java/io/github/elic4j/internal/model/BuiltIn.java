@@ -1,0 +1,68 @@
+package io.github.elic4j.internal.model;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URLConnection;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The models in the jar. Each is read when it is first needed, and its hash is known before that. */
+public enum BuiltIn {
+    /** Trained for PSNR. */
+    COMPACT("bundled", "compact.safetensors", 0x45a377a5),
+    /** An overlay on {@link #COMPACT}, trained for the eye. */
+    PERCEPTUAL("perceptual", "perceptual.safetensors", 0xbce1890c);
+
+    private final String commandName;
+    private final String resource;
+    private final int hash;
+    private @Nullable Network network;
+
+    BuiltIn(String commandName, String resource, int hash) {
+        this.commandName = commandName;
+        this.resource = resource;
+        this.hash = hash;
+    }
+
+    /** The one that {@code --model} knows by this name, if any. */
+    public static @Nullable BuiltIn named(String name) {
+        for (BuiltIn model : values()) {
+            if (model.commandName.equals(name)) {
+                return model;
+            }
+        }
+        return null;
+    }
+
+    public int hash() {
+        return hash;
+    }
+
+    public synchronized Network network() {
+        if (network == null) {
+            try {
+                // Tests check its values and its hash, which would slow every start.
+                network = Network.trusted(Safetensors.parse(read()), hash);
+            } catch (IOException e) {
+                throw new UncheckedIOException("cannot read " + resource + " from the jar", e);
+            }
+        }
+        return network;
+    }
+
+    private ByteBuffer read() throws IOException {
+        URLConnection connection = Objects.requireNonNull(
+                        BuiltIn.class.getResource(resource), resource + " is not in the jar")
+                .openConnection();
+        try (InputStream in = connection.getInputStream()) {
+            ByteBuffer bytes = ByteBuffer.allocateDirect(connection.getContentLength());
+            byte[] chunk = new byte[1 << 17];
+            for (int n = in.read(chunk); n >= 0; n = in.read(chunk)) {
+                bytes.put(chunk, 0, n);
+            }
+            return bytes.flip();
+        }
+    }
+}
