@@ -5,11 +5,11 @@ import io.github.elic4j.internal.pixels.PixelWriter;
 import java.awt.image.BufferedImage;
 
 /** Pictures that every codec can take alike. */
-final class PlainPicture {
+public final class PlainPicture {
     private PlainPicture() {}
 
     /** The 8-bit grey or RGB samples without their profile, laid over white where they are transparent. */
-    static BufferedImage of(BufferedImage image) {
+    public static BufferedImage of(BufferedImage image) {
         if (image.getType() == BufferedImage.TYPE_3BYTE_BGR || image.getType() == BufferedImage.TYPE_BYTE_GRAY) {
             return image;
         }
