@@ -11,6 +11,7 @@ import io.github.elic4j.rate.Coder;
 import io.github.elic4j.rate.Metric;
 import io.github.elic4j.rate.NamedPicture;
 import io.github.elic4j.rate.RateCurve;
+import io.github.elic4j.rate.junit.RateAssertions;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
@@ -42,26 +43,33 @@ public final class Figures {
         switch (args.length == 0 ? "" : args[0]) {
             case "kodak" -> kodak(NamedPicture.in(Path.of(args[1])));
             case "crop" -> crop();
-            case "compare" -> compare(NamedPicture.in(Path.of(args[1])), List.of(args).subList(2, args.length));
+            case "compare" ->
+                compare(NamedPicture.in(Path.of(args[1])), List.of(args).subList(2, args.length));
             default -> throw new IllegalArgumentException("say kodak FOLDER, crop, or compare FOLDER MODEL...");
         }
     }
 
-    private static FourMetrics measure(String model, Quantiser quantiser, List<NamedPicture> pictures) throws IOException {
+    private static List<Coder> coders(String model, Quantiser quantiser) throws IOException {
         ElicCodec codec = ElicCodec.builder().model(CodingModel.named(model)).build();
-        List<Coder> coders = IntStream.rangeClosed(0, 5).mapToObj(i -> Coder.of(codec, EncodeOptions.quality(20 * i).withQuantiser(quantiser))).toList();
-        FourMetrics results = FourMetrics.measure("elic4j, " + model, coders, pictures);
-        System.out.print(model + ", " + quantiser + ", qualities 0 to 100:\n" + results.means());
+        return IntStream.rangeClosed(0, 5)
+                .mapToObj(i -> Coder.of(codec, EncodeOptions.quality(20 * i).withQuantiser(quantiser)))
+                .toList();
+    }
+
+    private static FourMetrics measure(String model, List<NamedPicture> pictures) throws IOException {
+        FourMetrics results = FourMetrics.measure("elic4j, " + model, coders(model, Quantiser.TRELLIS), pictures);
+        System.out.print(model + ", qualities 0 to 100:\n" + results.means());
         return results;
     }
 
     private static void compare(List<NamedPicture> pictures, List<String> models) throws IOException {
         FourMetrics avif = FourMetrics.measure("AVIF", AvifCoder.LADDER, pictures);
         for (String model : models) {
-            FourMetrics ours = measure(model, Quantiser.TRELLIS, pictures);
+            FourMetrics ours = measure(model, pictures);
             System.out.println("| against AVIF " + FourMetrics.HEADING);
             for (NamedPicture picture : pictures) {
-                System.out.println("| " + picture.name() + " " + ours.only(picture.name()).against(avif));
+                System.out.println(
+                        "| " + picture.name() + " " + ours.only(picture.name()).against(avif));
             }
             System.out.println("| mean " + ours.against(avif));
         }
@@ -72,27 +80,38 @@ public final class Figures {
         List<RateCurve> stored = RateCurve.readAll(VECTORS.resolve("kodak-perceptual-anchors.json"));
         List<RateCurve> rivals = new ArrayList<>(stored);
         for (String model : List.of("bundled", "perceptual")) {
-            FourMetrics rounded = measure(model, Quantiser.ROUNDING, pictures);
-            FourMetrics ours = measure(model, Quantiser.TRELLIS, pictures);
+            FourMetrics rounded =
+                    new FourMetrics(RateAssertions.measureCurve(coders(model, Quantiser.ROUNDING), pictures), Map.of());
+            FourMetrics ours = measure(model, pictures);
             System.out.println("| " + model + ", against " + FourMetrics.HEADING);
             System.out.println("| plain rounding " + ours.against(rounded));
             System.out.println("| AVIF, measured now " + ours.against(avif));
-            stored.forEach(rival -> System.out.println("| " + rival.name() + " " + ours.against(new FourMetrics(rival, Map.of()))));
+            stored.forEach(rival ->
+                    System.out.println("| " + rival.name() + " " + ours.against(new FourMetrics(rival, Map.of()))));
             for (RateCurve rival : RateCurve.readAll(VECTORS.resolve("kodak-anchors.json"))) {
-                System.out.printf(Locale.ROOT, "| %s, means in PSNR | %+.1f%% |%n", rival.name(), ours.curve().bdRate(rival).orElse(Double.NaN));
+                System.out.printf(
+                        Locale.ROOT,
+                        "| %s, means in PSNR | %+.1f%% |%n",
+                        rival.name(),
+                        ours.curve().bdRate(rival).orElse(Double.NaN));
             }
             if (model.equals("bundled")) {
                 rivals.add(ours.curve());
             } else {
-                LineChart chart = RateCharts.of("Kodak: means over 24 pictures", Metric.SSIMULACRA2, ours.curve(), rivals);
-                ImageIO.write(chart.limit(0, 2.5, 30, 92).paint(), "png", DOCS.resolve("kodak.png").toFile());
+                LineChart chart =
+                        RateCharts.of("Kodak: means over 24 pictures", Metric.SSIMULACRA2, ours.curve(), rivals);
+                ImageIO.write(
+                        chart.limit(0, 2.5, 30, 92).paint(),
+                        "png",
+                        DOCS.resolve("kodak.png").toFile());
             }
         }
     }
 
     /** Each row is the original, ours, and AVIF at the lowest quality whose file is no smaller. */
     private static void crop() throws IOException {
-        Map<String, Rectangle> parts = new TreeMap<>(Map.of("astronaut.png", new Rectangle(146, 50, 160, 130), "chelsea.png", new Rectangle(130, 70, 160, 130)));
+        Map<String, Rectangle> parts = new TreeMap<>(Map.of(
+                "astronaut.png", new Rectangle(146, 50, 160, 130), "chelsea.png", new Rectangle(130, 70, 160, 130)));
         int width = ZOOM * 160 + GAP;
         int height = ZOOM * 130 + CAPTION;
         BufferedImage sheet = new BufferedImage(3 * width - GAP, parts.size() * height, BufferedImage.TYPE_3BYTE_BGR);
@@ -102,7 +121,10 @@ public final class Figures {
         pen.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
         pen.setColor(Color.BLACK);
         for (Map.Entry<String, Rectangle> part : parts.entrySet()) {
-            SideBySide crops = new SideBySide(NamedPicture.of(Tools.ROOT.resolve("testdata/photos/" + part.getKey())).image(), part.getValue());
+            SideBySide crops = new SideBySide(
+                    NamedPicture.of(Tools.ROOT.resolve("testdata/photos/" + part.getKey()))
+                            .image(),
+                    part.getValue());
             SideBySide.Crop ours = crops.through(Coder.of(ElicCodec.defaults(), EncodeOptions.quality(CROP_QUALITY)));
             SideBySide.Crop avif = crops.ofAtLeast(ours.bytes(), AvifCoder::new);
             List<BufferedImage> images = List.of(crops.original(), ours.image(), avif.image());
