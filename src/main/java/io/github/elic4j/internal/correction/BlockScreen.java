@@ -3,21 +3,37 @@ package io.github.elic4j.internal.correction;
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
 import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelSource;
 import io.github.elic4j.internal.runtime.Workers;
 
 /**
- * Tells from the pixels alone which blocks the bundled model might leave under the floor. The model loses two things:
- * colour that changes from one pixel to the next, and the checkerboard part of brightness, which is what grey dither
- * is made of. Second differences measure both, whatever their phase. The weights are about 1.7 times the smallest that
- * caught every failing block in photographs patched with hard patterns, and in screenshots.
+ * Tells from the pixels alone which blocks a built-in model might leave under the floor. Both lose colour that changes from one
+ * pixel to the next, and the checkerboard part of brightness, which is what grey dither is made of. The perceptual one also gives
+ * up fine texture where the eye would not miss it. Second differences measure all three, whatever their phase.
  */
 public final class BlockScreen {
-    private static final double COLOUR_WEIGHT_AT_QUALITY_0 = 6;
-    private static final double COLOUR_WEIGHT_FROM_QUALITY_60 = 3.8;
-    private static final double CHECKER_WEIGHT_AT_QUALITY_0 = 0.9;
-    private static final double CHECKER_WEIGHT_FROM_QUALITY_60 = 0.4;
+    /**
+     * How much of each kind of detail may turn into error. The weights are about 1.7 times the smallest that caught every failing
+     * block in photographs, bare or patched with hard patterns, and in screenshots.
+     */
+    private record Weights(double colour, double checker, double texture) {
+        static Weights of(BuiltIn model, double towards60) {
+            return switch (model) {
+                case COMPACT -> new Weights(6, 0.9, 0).towards(new Weights(3.8, 0.4, 0), towards60);
+                case PERCEPTUAL -> new Weights(6, 0.9, 3).towards(new Weights(3.8, 0.4, 1), towards60);
+            };
+        }
+
+        private Weights towards(Weights end, double share) {
+            return new Weights(
+                    colour + share * (end.colour - colour),
+                    checker + share * (end.checker - checker),
+                    texture + share * (end.texture - texture));
+        }
+    }
+
     /** Errors spill into the next block: this share of colour's, and all of a checkerboard's. */
     private static final double COLOUR_SPILL = 0.25;
 
@@ -34,6 +50,7 @@ public final class BlockScreen {
     private final float[] colour;
 
     private final float[] checker;
+    private final float[] texture;
     private final int[] visible;
 
     private BlockScreen(Layout layout, PixelSource picture) {
@@ -43,32 +60,30 @@ public final class BlockScreen {
         rows = Layout.blocks(layout.height());
         colour = new float[columns * rows];
         checker = new float[colour.length];
+        texture = new float[colour.length];
         visible = new int[colour.length];
     }
 
     /** One flag for each block, row by row. */
-    public static boolean[] suspects(Layout layout, PixelSource picture, Quality quality, Workers workers) {
+    public static boolean[] suspects(
+            Layout layout, PixelSource picture, BuiltIn model, Quality quality, Workers workers) {
         BlockScreen screen = new BlockScreen(layout, picture);
         workers.forEach(screen.rows, (row, worker) -> screen.measure(row));
-        return screen.judge(quality);
+        return screen.judge(model, quality);
     }
 
-    private boolean[] judge(Quality quality) {
+    private boolean[] judge(BuiltIn model, Quality quality) {
         double floor = BlockFloor.rmsError(quality);
         double towards60 = Math.min(quality.value() / 60, 1);
-        double colourWeight = between(COLOUR_WEIGHT_AT_QUALITY_0, COLOUR_WEIGHT_FROM_QUALITY_60, towards60);
-        double checkerWeight = between(CHECKER_WEIGHT_AT_QUALITY_0, CHECKER_WEIGHT_FROM_QUALITY_60, towards60);
+        Weights weights = Weights.of(model, towards60);
         boolean[] suspects = new boolean[colour.length];
         for (int block = 0; block < suspects.length; block++) {
-            double feared = colourWeight * Math.max(colour[block], COLOUR_SPILL * mostAround(colour, block))
-                    + checkerWeight * mostAround(checker, block);
+            double feared = weights.colour * Math.max(colour[block], COLOUR_SPILL * mostAround(colour, block))
+                    + weights.checker * mostAround(checker, block)
+                    + weights.texture * texture[block];
             suspects[block] = visible[block] > 0 && feared >= tolerance(visible[block], towards60) * floor * floor;
         }
         return suspects;
-    }
-
-    private static double between(double from, double to, double share) {
-        return from + share * (to - from);
     }
 
     /** The error of a whole block may all lie in the part of it that shows; at low quality, that of any texture. */
@@ -113,6 +128,7 @@ public final class BlockScreen {
             // A second difference has a gain of 4. Colour is 2/9 (u² + v² - uv), and brightness a third of the sum.
             colour[block] *= 2f / (9 * 16 * pixels);
             checker[block] /= 9f * 256 * pixels;
+            texture[block] /= 9f * 16 * pixels;
             visible[block] = layout.alpha() ? visible[block] : pixels;
         }
     }
@@ -123,6 +139,7 @@ public final class BlockScreen {
         for (int left = 0, block = firstBlock; left < layout.width(); left += LATENT_SIZE, block++) {
             int colourSum = 0;
             long checkerSum = 0;
+            int textureSum = 0;
             for (int x = left, end = Math.min(left + LATENT_SIZE, layout.width()); x < end; x++) {
                 int twiceU = 2 * u[x + 1];
                 int twiceV = 2 * v[x + 1];
@@ -134,9 +151,12 @@ public final class BlockScreen {
                         uAcross * (uAcross - vAcross) + vAcross * vAcross + uDown * (uDown - vDown) + vDown * vDown;
                 int both = above.sumAcross[x] + below.sumAcross[x] - 2 * here.sumAcross[x];
                 checkerSum += (long) both * both;
+                int down = above.sum[x + 1] + below.sum[x + 1] - 2 * here.sum[x + 1];
+                textureSum += here.sumAcross[x] * here.sumAcross[x] + down * down;
             }
             colour[block] += colourSum;
             checker[block] += checkerSum;
+            texture[block] += textureSum;
         }
     }
 
@@ -156,17 +176,20 @@ public final class BlockScreen {
         return Math.max(0, at < length ? Math.min(Math.abs(at), length - 1) : length - 2);
     }
 
-    /** A row of the picture. The colour arrays have one mirrored pixel more at each end. */
+    /** A row of the picture. All arrays but the last have one mirrored pixel more at each end. */
     private final class Line {
         final int[] redLessGreen;
         final int[] blueLessGreen;
-        /** The second difference of R + G + B along the row. */
+        /** R + G + B. */
+        final int[] sum;
+        /** Its second difference along the row. */
         final int[] sumAcross;
 
         Line(int width) {
             redLessGreen = new int[width + 2];
             blueLessGreen = new int[width + 2];
-            sumAcross = new int[width + 2];
+            sum = new int[width + 2];
+            sumAcross = new int[width];
         }
 
         Line read(int y, byte[] rgb) {
@@ -178,7 +201,7 @@ public final class BlockScreen {
             set(0, rgb, 3 * mirrored(-1, width));
             set(width + 1, rgb, 3 * mirrored(width, width));
             for (int x = 0; x < width; x++) {
-                sumAcross[x] += sumAcross[x + 2] - 2 * sumAcross[x + 1];
+                sumAcross[x] = sum[x] + sum[x + 2] - 2 * sum[x + 1];
             }
             return this;
         }
@@ -189,7 +212,7 @@ public final class BlockScreen {
             int blue = rgb[at + 2] & 0xff;
             redLessGreen[x] = red - green;
             blueLessGreen[x] = blue - green;
-            sumAcross[x] = red + green + blue;
+            sum[x] = red + green + blue;
         }
     }
 }

@@ -121,8 +121,9 @@ public final class PictureEncoder {
     }
 
     private boolean[] suspects(Quality quality) {
-        if (!networkOnly && model.builtIn() == BuiltIn.COMPACT) {
-            return BlockScreen.suspects(layout, picture, quality, workers);
+        BuiltIn builtIn = model.builtIn();
+        if (!networkOnly && builtIn != null) {
+            return BlockScreen.suspects(layout, picture, builtIn, quality, workers);
         }
         boolean[] suspects = new boolean[Layout.blocks(layout.width()) * Layout.blocks(layout.height())];
         // The screen knows no other model, so every block is checked.

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.runtime.Workers;
 import io.github.elic4j.testing.HardPictures;
@@ -19,7 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class BlockScreenTest {
     /** A longer search: {@code mvn test -Dtest=BlockScreenTest -Dscreen.pictures=300 -Dscreen.seed=2000}. */
@@ -32,19 +34,20 @@ class BlockScreenTest {
                     .map(name -> Samples.read(Path.of("testdata/photos", name)))
                     .toList();
 
-    @Test
-    void noFailingBlockIsMissedInASeededSearch() throws IOException {
+    @ParameterizedTest
+    @EnumSource
+    void noFailingBlockIsMissedInASeededSearch(BuiltIn model) throws IOException {
         int failing = 0;
         List<String> missed = new ArrayList<>();
         for (int seed = FIRST_SEED; seed < FIRST_SEED + PICTURES; seed++) {
             BufferedImage image = subject(seed);
             int quality = seed % 6 * 20;
             byte[] file = ElicCodec.builder()
-                    .model(ElicModel.bundled())
+                    .model(CodingModel.of(model).toPublic())
                     .build()
                     .encode(image, EncodeOptions.quality(quality).withNetworkOnly(true));
             double[] psnrs = Samples.blockPsnrs(image, Elic.decode(file));
-            boolean[] suspects = suspects(image, quality);
+            boolean[] suspects = suspects(image, model, quality);
             for (int block = 0; block < psnrs.length; block++) {
                 if (psnrs[block] < Samples.floor(quality)) {
                     failing++;
@@ -54,7 +57,7 @@ class BlockScreenTest {
                 }
             }
         }
-        System.out.println(failing + " failing blocks in " + PICTURES + " pictures");
+        System.out.println(model + ": " + failing + " failing blocks in " + PICTURES + " pictures");
         assertThat(missed).as("of %d failing blocks", failing).isEmpty();
         assertThat(failing).isGreaterThan(10 * PICTURES);
     }
@@ -79,18 +82,19 @@ class BlockScreenTest {
         });
     }
 
-    @Test
-    void anOrdinaryPhotographHasNoSuspects() {
-        boolean[] suspects = suspects(PHOTOS.get(1).getSubimage(0, 0, 448, 288), 60);
+    @ParameterizedTest
+    @EnumSource
+    void anOrdinaryPhotographHasNoSuspects(BuiltIn model) {
+        boolean[] suspects = suspects(PHOTOS.get(1).getSubimage(0, 0, 448, 288), model, 60);
         assertThat(IntStream.range(0, suspects.length).filter(block -> suspects[block]))
                 .isEmpty();
     }
 
-    private static boolean[] suspects(BufferedImage image, double quality) {
+    private static boolean[] suspects(BufferedImage image, BuiltIn model, double quality) {
         PixelReader pixels = PixelReader.of(image);
         Layout layout = new Layout(pixels.width(), pixels.height(), Layout.Colour.RGB, pixels.hasAlpha());
         try (Workers workers = new Workers(Runnable::run, 1)) {
-            return BlockScreen.suspects(layout, pixels, Quality.of(quality), workers);
+            return BlockScreen.suspects(layout, pixels, model, Quality.of(quality), workers);
         }
     }
 }
