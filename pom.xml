@@ -28,6 +28,8 @@
     <openblas.version>0.3.19-1.5.7</openblas.version>
     <nd4j.cuda>nd4j-cuda-11.6</nd4j.cuda>
     <nd4j.extension/>
+    <cuda.extension/>
+    <cuda.version>11.6-8.3-1.5.7</cuda.version>
     <native.platform>linux-x86_64</native.platform>
     <argLine>--add-modules jdk.incubator.vector -Xmx3g -Dorg.bytedeco.javacpp.maxphysicalbytes=0
       --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/java.nio=ALL-UNNAMED
@@ -597,7 +599,7 @@
           <groupId>org.nd4j</groupId>
           <artifactId>${nd4j.cuda}</artifactId>
           <version>${nd4j.version}</version>
-          <classifier>${native.platform}</classifier>
+          <classifier>${native.platform}${cuda.extension}</classifier>
           <scope>provided</scope>
           <optional>true</optional>
         </dependency>
@@ -606,6 +608,44 @@
           <artifactId>javacpp</artifactId>
           <version>${javacpp.version}</version>
           <classifier>${native.platform}</classifier>
+          <scope>provided</scope>
+          <optional>true</optional>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- With -Dcuda -Dcudnn: cuDNN, and CUDA's own libraries, so that a driver is enough. -->
+    <profile>
+      <id>cudnn</id>
+      <activation>
+        <property>
+          <name>cudnn</name>
+        </property>
+      </activation>
+      <properties>
+        <cuda.extension>-cudnn</cuda.extension>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>${cuda.version}</version>
+          <scope>provided</scope>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>${cuda.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>provided</scope>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>${cuda.version}</version>
+          <classifier>${native.platform}-redist</classifier>
           <scope>provided</scope>
           <optional>true</optional>
         </dependency>
@@ -624,6 +664,7 @@
         <javacpp.version>1.5.5</javacpp.version>
         <openblas.version>0.3.13-1.5.5</openblas.version>
         <nd4j.cuda>nd4j-cuda-11.2</nd4j.cuda>
+        <cuda.version>11.2-8.1-1.5.5</cuda.version>
       </properties>
     </profile>
 

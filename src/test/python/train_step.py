@@ -26,7 +26,7 @@ def pictures_per_second(closed_loop, layout):
     photo = elic.read_image("testdata/photos/coffee.png")
     x = torch.cat([photo[..., 128:256, left:left + 128] for left in range(0, 512, 128)]).contiguous(memory_format=layout)
     seconds = []
-    for _ in range(12):
+    for _ in range(30):
         start = time.perf_counter()
         out = model(x, closed_loop=closed_loop, y_noise=torch.rand(4, 320, 8, 8) - 0.5, z_noise=torch.rand(4, 128, 2, 2) - 0.5)
         loss = (out["y_bits"] + out["z_bits"]) / (4 * 128 * 128) + 0.033 * 255**2 * (out["x_hat"] - x).square().mean()
@@ -35,7 +35,7 @@ def pictures_per_second(closed_loop, layout):
         torch.nn.utils.clip_grad_norm_(model.w.values(), 1.0)
         adam.step()
         seconds.append(time.perf_counter() - start)
-    return 4 / statistics.median(seconds[3:])
+    return 4 / statistics.median(seconds[15:])
 
 
 torch.set_num_threads(int(sys.argv[1]))

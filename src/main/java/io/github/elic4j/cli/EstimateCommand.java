@@ -7,6 +7,7 @@ import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.evaluation.HeatMap;
 import io.github.elic4j.rate.RateEstimate;
 import io.github.elic4j.rate.RateEstimator;
+import io.github.elic4j.train.Loop;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,13 +40,27 @@ final class EstimateCommand implements Callable<Integer> {
     @Option(names = "--map", paramLabel = "OUT.png", order = 2, description = "Draw where the bits go.")
     private @Nullable Path map;
 
+    @Option(
+            names = "--latents",
+            paramLabel = "OUT.safetensors",
+            order = 2,
+            description = "Write y, z, their predictions, symbols and bits.")
+    private @Nullable Path latents;
+
+    @Option(
+            names = "--loop",
+            paramLabel = "open|closed",
+            order = 2,
+            description = "Whose latents. Default: closed, the coder's.")
+    private Loop loop = Loop.CLOSED;
+
     @Option(names = "--json", order = 3, description = "Print JSON.")
     private boolean json;
 
     @Option(
             names = {"-f", "--force"},
             order = 4,
-            description = "Overwrite the map.")
+            description = "Overwrite the map and the latents.")
     private boolean force;
 
     @Mixin
@@ -61,6 +76,9 @@ final class EstimateCommand implements Callable<Integer> {
             PictureFormat.of(map);
             Streams.checkOutput(input, map, force);
         }
+        if (latents != null) {
+            Streams.checkOutput(input, latents, force);
+        }
         BufferedImage picture =
                 Streams.read(input, in -> Picture.read(in, codec.maxPixels()).samples());
         EncodeOptions options =
@@ -71,7 +89,11 @@ final class EstimateCommand implements Callable<Integer> {
             Picture drawn = Picture.of(HeatMap.draw(picture, estimate.map()));
             Streams.write(map, force, out -> drawn.write(format, out));
         }
-        System.out.println(json ? estimate.toJson() : estimate.toString());
+        if (latents != null) {
+            Streams.write(latents, force, RateEstimator.of(codec).latents(picture, options, loop)::writeSafetensors);
+        }
+        (latents != null && Streams.isStandard(latents) ? System.err : System.out)
+                .println(json ? estimate.toJson() : estimate.toString());
         return 0;
     }
 }

@@ -2,7 +2,10 @@ package io.github.elic4j.cli;
 
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.train.Bits;
+import io.github.elic4j.train.Blueprint;
 import io.github.elic4j.train.Loop;
+import io.github.elic4j.train.Loss;
+import io.github.elic4j.train.Optimiser;
 import io.github.elic4j.train.Preset;
 import io.github.elic4j.train.Trainer;
 import java.io.IOException;
@@ -35,11 +38,26 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--preset", paramLabel = "NAME", description = "A new model: tiny (default), compact or elic.")
     private @Nullable Preset preset;
 
+    @Option(names = "--architecture", paramLabel = "FILE.json", description = "A new model of these sizes.")
+    private @Nullable Path architecture;
+
     @Option(
             names = "--from",
             paramLabel = "NAME|FILE",
             description = "The model to fine-tune: bundled, perceptual, or a file.")
     private @Nullable String from;
+
+    @Option(
+            names = "--loss",
+            paramLabel = "mse|ms-ssim|perceptual",
+            description = "Default: what the model was trained for; mse for a new one.")
+    private @Nullable Loss loss;
+
+    @Option(names = "--overlay", description = "Train only the small tensors, and write only those: a few megabytes.")
+    private @Nullable Boolean overlay;
+
+    @Option(names = "--optimiser", paramLabel = "adam|soap", description = "Default: soap for an overlay, else adam.")
+    private @Nullable Optimiser optimiser;
 
     @Option(names = "--steps", paramLabel = "N", description = "Default: 4000, or 1000 to fine-tune.")
     private @Nullable Integer steps;
@@ -50,7 +68,7 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--encoder-only", description = "Keep the decoder, so that files open with the --from model.")
     private @Nullable Boolean encoderOnly;
 
-    @Option(names = "--batch", paramLabel = "N", description = "Crops in a step. Default: 2.")
+    @Option(names = "--batch", paramLabel = "N", description = "Crops in a step. Default: 2, or 16 on CUDA.")
     private @Nullable Integer batch;
 
     @Option(names = "--crop", paramLabel = "N", description = "Side of a crop, a multiple of 64. Default: 256.")
@@ -95,6 +113,11 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--cuda", description = "Train on an NVIDIA card.")
     private boolean cuda;
 
+    @Option(
+            names = "--cudnn",
+            description = "The same with cuDNN, and with CUDA's libraries from Maven, so that a driver is enough.")
+    private boolean cudnn;
+
     @Mixin
     private ThreadsOption threads;
 
@@ -129,12 +152,20 @@ final class TrainCommand implements Callable<Integer> {
     }
 
     private Trainer trainer() throws IOException {
-        Trainer trainer =
-                new Trainer().threads(threads.count()).cuda(cuda).resume(resume).overwrite(force);
+        Trainer trainer = new Trainer()
+                .threads(threads.count())
+                .cuda(cuda || cudnn)
+                .resume(resume)
+                .overwrite(force);
         refuseBoth(preset, from, "--preset and --from");
+        refuseBoth(preset, architecture, "--preset and --architecture");
+        refuseBoth(architecture, from, "--architecture and --from");
         refuseBoth(loop, openShare, "--loop and --open-share");
         try {
             given(preset, trainer::preset);
+            given(loss, trainer::loss);
+            given(overlay, trainer::overlay);
+            given(optimiser, trainer::optimiser);
             given(steps, trainer::steps);
             given(lambda, trainer::lambda);
             given(encoderOnly, trainer::encoderOnly);
@@ -152,6 +183,9 @@ final class TrainCommand implements Callable<Integer> {
         }
         if (noFlips) {
             trainer.flips(false);
+        }
+        if (architecture != null) {
+            trainer.architecture(Blueprint.read(architecture));
         }
         if (from != null) {
             trainer.from(CodingModel.named(from));

@@ -1,12 +1,24 @@
 package io.github.elic4j.rate;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.engine.FeatureMap;
+import io.github.elic4j.internal.evaluation.LatentRecorder;
 import io.github.elic4j.internal.evaluation.Tally;
+import io.github.elic4j.internal.latent.LatentObserver;
+import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.picture.PictureEncoder;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.PixelWriter;
+import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.runtime.Workers;
+import io.github.elic4j.train.Loop;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 
@@ -46,14 +58,56 @@ public final class RateEstimator {
 
     /** Only the options' quality and quantiser count. */
     public RateEstimate estimate(BufferedImage picture, EncodeOptions options) throws IOException {
+        Tally tally = new Tally(
+                checkedModel(picture, options).network().architecture().groups().size(),
+                picture.getWidth(),
+                picture.getHeight());
+        byte[] file = observe(picture, options, tally);
+        return new RateEstimate(picture.getWidth(), picture.getHeight(), tally.parts(), file.length, tally.map());
+    }
+
+    /** Every latent as one loop sees it. That takes some 35 bytes for each pixel. Only the options' quality and quantiser count. */
+    public Latents latents(BufferedImage picture, EncodeOptions options, Loop loop) throws IOException {
+        CodingModel model = checkedModel(picture, options);
+        Rect pixels = Rect.ofSize(picture.getWidth(), picture.getHeight());
+        LatentRecorder recorder =
+                new LatentRecorder(model.network().architecture(), pixels.width(), pixels.height(), loop);
+        observe(picture, options, recorder);
+        Quality quality = model.quality(options);
+        boolean grey =
+                PictureEncoder.colourOf(PixelReader.of(picture), pixels.width(), pixels.height()) != Layout.Colour.RGB;
+        return new Latents(
+                recorder.maps(),
+                yHat -> Workers.call(codec.executor(), codec.threads(), workers -> {
+                    PixelWriter out = new PixelWriter(pixels.width(), pixels.height(), false, false);
+                    RgbSink sink = out::writeRgb;
+                    model.coder().synthesize(forEngine(yHat), quality, pixels, grey ? sink.inGrey() : sink, workers);
+                    return out.image();
+                }));
+    }
+
+    private static FeatureMap forEngine(LatentMap latents) {
+        FeatureMap map = new FeatureMap(latents.width(), latents.height(), latents.channels());
+        for (int y = 0; y < map.height(); y++) {
+            for (int x = 0; x < map.width(); x++) {
+                for (int channel = 0; channel < map.channels(); channel++) {
+                    map.set(x, y, channel, latents.get(channel, y, x));
+                }
+            }
+        }
+        return map;
+    }
+
+    private CodingModel checkedModel(BufferedImage picture, EncodeOptions options) throws ElicException {
         codec.checkSize(picture.getWidth(), picture.getHeight());
+        return CodingModel.of(codec.modelFor(options));
+    }
+
+    private byte[] observe(BufferedImage picture, EncodeOptions options, LatentObserver observer) throws IOException {
         CodingModel model = CodingModel.of(codec.modelFor(options));
-        Tally tally =
-                new Tally(model.network().architecture().groups().size(), picture.getWidth(), picture.getHeight());
-        byte[] file = Workers.call(
+        return Workers.call(
                 codec.executor(),
                 codec.threads(),
-                workers -> ImageEncoder.observe(picture, options, model, workers, tally));
-        return new RateEstimate(picture.getWidth(), picture.getHeight(), tally.parts(), file.length, tally.map());
+                workers -> ImageEncoder.observe(picture, options, model, workers, observer));
     }
 }

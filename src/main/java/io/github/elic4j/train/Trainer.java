@@ -1,10 +1,14 @@
 package io.github.elic4j.train;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.runtime.Sha256;
 import io.github.elic4j.internal.training.Checkpoint;
 import io.github.elic4j.internal.training.Networks;
 import io.github.elic4j.internal.training.Recipe;
@@ -15,9 +19,11 @@ import io.github.elic4j.internal.training.Validation;
 import io.github.elic4j.internal.training.data.Batch;
 import io.github.elic4j.internal.training.data.PictureFolder;
 import io.github.elic4j.internal.training.graph.Backend;
+import io.github.elic4j.internal.training.loss.Distortion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,9 +46,13 @@ import org.slf4j.LoggerFactory;
 public final class Trainer {
     private static final Logger LOG = LoggerFactory.getLogger(Trainer.class);
     private static final int MAX_BATCH_PIXELS = 1 << 23;
+
+    /** A GPU takes little longer for many crops than for few. */
+    private static final int CUDA_BATCH = 16;
+
     private static final int MAX_VALIDATION_PICTURES = 100;
 
-    /** A loss with its parts. The loss is R + λD, weighted so that all qualities count alike. */
+    /** A loss with its parts. The loss is the run's, weighted so that all qualities count alike. */
     public record Score(double loss, double bitsPerPixel, double psnr) {
         /** The mean of each figure. */
         public static Score mean(List<Score> scores) {
@@ -91,7 +101,7 @@ public final class Trainer {
     /** The parts of the {@link Recipe} that the caller named. */
     private final Map<String, String> chosen = new HashMap<>();
 
-    private Preset preset = Preset.TINY;
+    private Blueprint blueprint = Preset.TINY.blueprint();
     private @Nullable ElicModel source;
     private @Nullable Path validationFolder;
     private Listener listener = new Listener() {};
@@ -104,15 +114,43 @@ public final class Trainer {
 
     /** Starts a new model. Without this or {@link #from}, it is {@link Preset#TINY}. */
     public Trainer preset(Preset size) {
-        preset = size;
+        return start(size.blueprint(), size.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Starts a new model of any sizes. */
+    public Trainer architecture(Blueprint sizes) {
+        return start(
+                sizes,
+                "architecture " + Sha256.shortHex(new Gson().toJson(sizes).getBytes(UTF_8)));
+    }
+
+    private Trainer start(Blueprint sizes, String origin) {
+        blueprint = sizes;
         source = null;
-        return choose(Recipe.ORIGIN, Recipe.forNewModel(size).origin());
+        return choose(Recipe.ORIGIN, origin);
     }
 
     /** Fine-tunes a model. */
     public Trainer from(ElicModel model) {
         source = model;
-        return choose(Recipe.ORIGIN, Recipe.forFineTuning(model.hash()).origin());
+        return choose(
+                Recipe.ORIGIN,
+                Recipe.forFineTuning(model.hash(), Loss.MSE, false).origin());
+    }
+
+    /** The default is what the model was trained for, and squared error for a new one. */
+    public Trainer loss(Loss loss) {
+        return choose(Recipe.LOSS, loss);
+    }
+
+    /** Trains only the small tensors of a built-in model or of an overlay, and writes only those. */
+    public Trainer overlay(boolean overlay) {
+        return choose(Recipe.OVERLAY, overlay);
+    }
+
+    /** The default is SOAP for an overlay, and Adam otherwise. */
+    public Trainer optimiser(Optimiser optimiser) {
+        return choose(Recipe.OPTIMISER, optimiser);
     }
 
     /** The length of the whole run, which a resumed run may change. */
@@ -120,7 +158,7 @@ public final class Trainer {
         return choose(Recipe.STEPS, positive(Recipe.STEPS, steps));
     }
 
-    /** Crops in a step. */
+    /** Crops in a step. The default is 2, and 16 on CUDA. */
     public Trainer batch(int crops) {
         return choose(Recipe.BATCH, positive(Recipe.BATCH, crops));
     }
@@ -233,10 +271,16 @@ public final class Trainer {
         Recipe recipe = start.recipe();
         PictureFolder folder = PictureFolder.list(pictures, recipe.seed(), listener);
         listener.started(Backend.start(cuda, threads), start.step(), recipe.steps());
+        int side = Distortion.of(recipe.loss(), start.network().settings()).smallestSide();
+        if (recipe.crop() < side) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    "the " + recipe.loss() + " loss needs a crop of at least " + side + ", not " + recipe.crop());
+        }
         Validation validation = validationFolder == null
-                ? Validation.heldAsideFrom(folder, recipe.crop())
+                ? Validation.heldAsideFrom(folder, recipe.crop(), side)
                 : new Validation(
-                        PictureFolder.list(validationFolder, recipe.seed(), listener), MAX_VALIDATION_PICTURES);
+                        PictureFolder.list(validationFolder, recipe.seed(), listener), MAX_VALIDATION_PICTURES, side);
         if (validation.isEmpty()) {
             listener.warned("there are no pictures to validate on; one is held aside from five or more");
         }
@@ -258,12 +302,23 @@ public final class Trainer {
     }
 
     private Checkpoint fresh() throws ElicException {
-        Recipe recipe = overlay(source == null ? Recipe.forNewModel(preset) : Recipe.forFineTuning(source.hash()));
-        return Checkpoint.atStart(
-                recipe,
-                source == null
-                        ? Networks.fresh(preset, recipe)
-                        : Networks.toFineTune(CodingModel.of(source).network(), recipe));
+        if (source == null) {
+            Recipe recipe = withChoices(forDevice(Recipe.forNewModel(chosen.getOrDefault(Recipe.ORIGIN, "tiny"))));
+            return Checkpoint.atStart(recipe, Networks.fresh(blueprint, recipe));
+        }
+        CodingModel model = CodingModel.of(source);
+        String trainedFor = model.network().settings().loss();
+        Loss loss = Arrays.stream(Loss.values())
+                .filter(known -> known.toString().equals(trainedFor))
+                .findFirst()
+                .orElse(Loss.MSE);
+        Recipe recipe = withChoices(
+                forDevice(Recipe.forFineTuning(source.hash(), loss, Boolean.parseBoolean(chosen.get(Recipe.OVERLAY)))));
+        return Checkpoint.atStart(recipe, Networks.toFineTune(model.network(), model.builtIn(), recipe));
+    }
+
+    private Recipe forDevice(Recipe defaults) {
+        return cuda ? defaults.with(Map.of(Recipe.BATCH, Integer.toString(CUDA_BATCH))) : defaults;
     }
 
     private Checkpoint resumed(Path path) throws IOException {
@@ -278,13 +333,11 @@ public final class Trainer {
                                 + "; to change it, start a new run from the saved model");
             }
         }
-        return checkpoint.withRecipe(overlay(checkpoint.recipe()));
+        return checkpoint.withRecipe(withChoices(checkpoint.recipe()));
     }
 
-    private Recipe overlay(Recipe defaults) throws ElicException {
-        Map<String, String> texts = new HashMap<>(defaults.toTexts());
-        texts.putAll(chosen);
-        Recipe recipe = Recipe.of(texts);
+    private Recipe withChoices(Recipe defaults) throws ElicException {
+        Recipe recipe = defaults.with(chosen);
         if ((double) recipe.batch() * recipe.crop() * recipe.crop() > MAX_BATCH_PIXELS) {
             throw new ElicException(Reason.TOO_LARGE, "a batch may hold at most " + MAX_BATCH_PIXELS + " pixels");
         }

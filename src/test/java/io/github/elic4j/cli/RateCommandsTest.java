@@ -12,6 +12,7 @@ import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Safetensors;
 import io.github.elic4j.internal.model.Settings;
 import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.rate.Metrics;
@@ -25,6 +26,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,6 +60,28 @@ class RateCommandsTest {
         assertThat(ImageIO.read(map.toFile()).getHeight()).isGreaterThan(crop.getHeight());
         assertThat(Terminal.run("estimate", folder.resolve(NAME), "--map", map).err())
                 .contains("--force");
+    }
+
+    @Test
+    void estimateWritesTheLatentsOfEitherLoop() throws IOException {
+        for (String loop : List.of("closed", "open")) {
+            Path file = root.resolve(loop + ".safetensors");
+            JsonObject json =
+                    json(Terminal.run("estimate", folder.resolve(NAME), "--json", "--latents", file, "--loop", loop));
+            Map<String, Tensor> tensors = Safetensors.read(file).tensors();
+            assertThat(tensors.get("means").shape()).containsExactly(1, 320, 11, 12);
+            double bits = 0;
+            for (String part : List.of("y_bits", "z_bits")) {
+                for (float value : tensors.get(part).floats()) {
+                    bits += value;
+                }
+            }
+            assertThat(bits)
+                    .isCloseTo(
+                            json.get(loop.equals("open") ? "proxyBits" : "serialBits")
+                                    .getAsDouble(),
+                            within(0.01));
+        }
     }
 
     @Test

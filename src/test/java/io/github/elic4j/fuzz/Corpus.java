@@ -78,7 +78,9 @@ public final class Corpus {
             seeds.add(out.toByteArray());
         }
         ByteArrayOutputStream overlay = new ByteArrayOutputStream();
-        Network.of(Map.of("g_s.12.bias", Tensor.of(new float[3], 3)), new Settings(0.5f, 0, 0, BuiltIn.COMPACT))
+        Network.of(
+                        Map.of("g_s.12.bias", Tensor.of(new float[3], 3)),
+                        new Settings(0.5f, 0, 0).withBase(BuiltIn.COMPACT))
                 .toSafetensors()
                 .write(overlay);
         seeds.add(overlay.toByteArray());

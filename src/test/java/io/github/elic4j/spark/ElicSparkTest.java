@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.FolderConversion;
@@ -100,6 +101,17 @@ class ElicSparkTest {
         assertThat(again.skipped()).isEqualTo(4);
         assertThat(out.resolve("a.png.elic"))
                 .hasBinaryContent(ElicFiles.encode(codec, Files.readAllBytes(in.resolve("a.png")), target));
+    }
+
+    @Test
+    void aBuiltInModelsNameAndTheQuantiserReachTheExecutors() throws IOException {
+        EncodeOptions rounding = QUALITY.withQuantiser(Quantiser.ROUNDING);
+        ElicSpark.encodeFolder(
+                spark, in.toString(), out.toString(), SparkOptions.of(rounding).withModel("bundled"));
+        Path local = root.resolve("local");
+        FolderConversion.of(ElicCodec.builder().model(ElicModel.bundled()).build(), Conversion.encoding(rounding))
+                .run(in, local);
+        assertThat(Folders.contents(out)).isEqualTo(Folders.contents(local));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.github.elic4j.testing;
 
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.latent.LatentObserver;
 import io.github.elic4j.internal.latent.LatentRun;
 import io.github.elic4j.internal.latent.RunQuantiser;
@@ -15,10 +16,10 @@ import java.io.IOException;
 /** Hears nothing. Tests override what they want to see. */
 public class DeafObserver implements LatentObserver {
     @Override
-    public void beginTile(Rect latents) {}
+    public void beginTile(Rect tile, FeatureMap y) {}
 
     @Override
-    public void hyperLatent(int x, int y, double probability, int streamBytes) {}
+    public void hyperLatent(HyperLatent latent, int streamBytes) {}
 
     @Override
     public void serialRun(LatentRun run, RunQuantiser quantiser, int streamBytes) {}

@@ -66,8 +66,13 @@ public final class Fixtures {
     }
 
     public static Architecture layersOf(Preset preset) {
+        return fresh(preset).architecture();
+    }
+
+    /** Untrained. */
+    public static Network fresh(Preset preset) {
         try {
-            return Networks.fresh(preset, Recipe.forNewModel(preset)).architecture();
+            return Networks.fresh(preset.blueprint(), Recipe.forNewModel(preset.name()));
         } catch (ElicException e) {
             throw new AssertionError(e);
         }

@@ -8,7 +8,7 @@ import io.github.elic4j.internal.model.Quality;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one block at a time to the floor of 17 + 0.13 x quality dB, with the coarsest correction that does. */
-final class BlockFloor {
+public final class BlockFloor {
     private static final int PIXELS = LATENT_SIZE * LATENT_SIZE;
     /** In levels of RMS error: a few of the decoder's samples may differ by 1 from those seen here. */
     private static final double SLACK = 0.25;
@@ -31,9 +31,14 @@ final class BlockFloor {
         allowedMeanSquare = allowed * allowed;
     }
 
+    /** The floor at a quality from 0 to 100. */
+    public static double decibels(double quality) {
+        return 17 + 0.13 * quality;
+    }
+
     /** The floor, in levels. */
     static double rmsError(Quality quality) {
-        return 255 * StrictMath.pow(10, -(17 + 0.13 * quality.value()) / 20);
+        return 255 * StrictMath.pow(10, -decibels(quality.value()) / 20);
     }
 
     /** Adds a visible pixel of the block, whose samples start at {@code at} in both rows. */

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.evaluation;
 import static io.github.elic4j.internal.model.Architecture.HYPER_SIZE;
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
+import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.latent.LatentObserver;
 import io.github.elic4j.internal.latent.LatentRun;
 import io.github.elic4j.internal.latent.RunQuantiser;
@@ -44,18 +45,19 @@ public final class Tally implements LatentObserver {
     }
 
     @Override
-    public void beginTile(Rect latents) {
+    public void beginTile(Rect latents, FeatureMap y) {
         tile = latents;
     }
 
     @Override
-    public void hyperLatent(int x, int y, double probability, int streamBytes) {
-        double cost = bits(Math.max(probability, MIN_PROBABILITY));
+    public void hyperLatent(HyperLatent latent, int streamBytes) {
+        double cost = flooredBits(latent.probability());
         proxyBits[0] += cost;
         parallelBits[0] += cost;
         serialBits[0] += cost;
         ends[0] = streamBytes;
-        Rect covered = new Rect(tile.x() + HYPER_SIZE * x, tile.y() + HYPER_SIZE * y, HYPER_SIZE, HYPER_SIZE)
+        Rect covered = new Rect(
+                        tile.x() + HYPER_SIZE * latent.x(), tile.y() + HYPER_SIZE * latent.y(), HYPER_SIZE, HYPER_SIZE)
                 .intersect(blocks);
         double share = cost / (covered.width() * covered.height());
         for (int row = covered.y(); row < covered.bottom(); row++) {
@@ -112,6 +114,10 @@ public final class Tally implements LatentObserver {
             bits += bits(product);
         }
         return bits;
+    }
+
+    static double flooredBits(double probability) {
+        return bits(probability > MIN_PROBABILITY ? probability : MIN_PROBABILITY);
     }
 
     private static double bits(double probability) {

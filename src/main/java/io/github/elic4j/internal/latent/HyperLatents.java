@@ -28,7 +28,15 @@ final class HyperLatents {
             int symbol = steps.zSymbol(channel, z.get(column, row, channel));
             steps.zTable(channel).encode(out, symbol);
             if (observer != null) {
-                observer.hyperLatent(column, row, steps.zProbability(channel, symbol), out.length());
+                observer.hyperLatent(
+                        new LatentObserver.HyperLatent(
+                                column,
+                                row,
+                                channel,
+                                z.get(column, row, channel),
+                                steps.zHat(channel, symbol),
+                                steps.zProbability(channel, symbol)),
+                        out.length());
             }
             return symbol;
         });

@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.latent;
 
+import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.pixels.Rect;
 
 /**
@@ -7,15 +8,18 @@ import io.github.elic4j.internal.pixels.Rect;
  * the latest tile.
  */
 public interface LatentObserver {
-    /** @param latents where the tile lies in the picture's y */
-    void beginTile(Rect latents);
+    /** @param quantised ẑ */
+    record HyperLatent(int x, int y, int channel, float value, float quantised, double probability) {}
+
+    /** @param y the picture's, of which {@code tile} is present during the call */
+    void beginTile(Rect tile, FeatureMap y);
 
     /**
      * One symbol of z, which both loops share.
      *
      * @param streamBytes the length of the tile's stream with this symbol in it
      */
-    void hyperLatent(int x, int y, double probability, int streamBytes);
+    void hyperLatent(HyperLatent latent, int streamBytes);
 
     /** A run as it was written. */
     void serialRun(LatentRun run, RunQuantiser quantiser, int streamBytes);

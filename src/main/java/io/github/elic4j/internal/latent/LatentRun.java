@@ -113,13 +113,17 @@ public final class LatentRun {
         }
     }
 
-    /** Puts ŷ = level Δ + μ into the tile's map. */
+    public float yHat(int index) {
+        return levels[index] * steps[index] + means[index];
+    }
+
+    /** Puts ŷ into the tile's map. */
     void store(FeatureMap yHat) {
         for (int position = 0; position < positions; position++) {
             float[] data = yHat.data(ys[position]);
             int at = yHat.index(xs[position], ys[position]) + firstChannel;
             for (int c = 0, i = position * channels; c < channels; c++, i++) {
-                data[at + c] = levels[i] * steps[i] + means[i];
+                data[at + c] = yHat(i);
             }
         }
     }

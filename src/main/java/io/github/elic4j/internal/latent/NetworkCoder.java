@@ -73,7 +73,7 @@ public final class NetworkCoder {
             @Nullable LatentObserver observer,
             CodedTile out) {
         if (observer != null) {
-            observer.beginTile(y.tile());
+            observer.beginTile(y.tile(), y.picture());
         }
         Steps steps = steps(session);
         RangeEncoder coder = new RangeEncoder();

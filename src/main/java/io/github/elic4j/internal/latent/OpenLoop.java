@@ -33,6 +33,7 @@ final class OpenLoop {
             float[] data = rounded.data(run.y(position));
             int at = rounded.index(run.x(position), run.y(position)) + run.firstChannel;
             for (int c = 0, i = position * run.channels; c < run.channels; c++, i++) {
+                run.symbols[i] = Rounding.nearest(data[at + c] / run.steps[i]);
                 run.levels[i] = (data[at + c] - run.means[i]) / run.steps[i];
             }
         }

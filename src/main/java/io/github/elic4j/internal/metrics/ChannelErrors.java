@@ -9,16 +9,16 @@ import java.util.Arrays;
  *
  * <p>Like {@link SsimPyramid} it works on the sum s and the difference d of the two pictures, which keeps small errors precise in floats.
  */
-public final class ChannelErrors {
+final class ChannelErrors {
     static final int KINDS = 3;
 
     /** From the middle outwards. The original's recursive filter, for a σ of 1.5, comes to exactly these taps. */
-    public static final float[] TAPS = {0.26462111f, 0.21292859f, 0.10933537f, 0.03601111f, 0.00941437f};
+    private static final float[] TAPS = {0.26462111f, 0.21292859f, 0.10933537f, 0.03601111f, 0.00941437f};
 
     static final int REACH = 4;
 
     /** Keeps SSIM finite where the picture is flat. */
-    public static final float C2 = 0.0009f;
+    private static final float C2 = 0.0009f;
 
     private static final int SPAN = 2 * REACH + 1;
 

@@ -86,7 +86,7 @@ public final class Ssimulacra2 {
     }
 
     /** At full size only Y counts: the weights of X and B there are too small to move a score by 0.01. */
-    public static boolean counts(int channel, int scale) {
+    static boolean counts(int channel, int scale) {
         return scale > 0 || channel == 1;
     }
 

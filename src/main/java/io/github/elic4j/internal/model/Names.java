@@ -1,6 +1,7 @@
 package io.github.elic4j.internal.model;
 
 import java.util.List;
+import java.util.Set;
 
 /** The name of every layer and parameter, as in the {@code state_dict} of CompressAI 1.2.8. */
 public final class Names {
@@ -85,6 +86,12 @@ public final class Names {
                         .replaceFirst("\\._(biases\\.|bias)(\\d)$", ".biases.$2")
                         .replaceFirst("\\._(factors\\.|factor)(\\d)$", ".factors.$2")
                 : name;
+    }
+
+    /** Every CompressAI model has a prior for its last latents, and only ELIC has groups. */
+    static boolean areOfAnotherArchitecture(Set<String> stored) {
+        return stored.stream().anyMatch(name -> name.endsWith("entropy_bottleneck.quantiles"))
+                && stored.stream().noneMatch(name -> name.contains(aggregation(0)));
     }
 
     /** Whether CompressAI stores this beside its parameters, though it holds nothing learned. */

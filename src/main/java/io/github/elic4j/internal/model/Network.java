@@ -86,6 +86,10 @@ public final class Network {
     }
 
     private static Map<String, Tensor> parameters(Safetensors file) throws ElicException {
+        if (Names.areOfAnotherArchitecture(file.tensors().keySet())) {
+            throw Safetensors.bad(
+                    "this is a checkpoint of another CompressAI architecture, such as bmshj2018, mbt2018 or cheng2020; only Elic2022Official is supported");
+        }
         for (Map.Entry<String, String> other : file.otherTypes().entrySet()) {
             if (!Names.isBuffer(other.getKey())) {
                 throw Safetensors.bad(

@@ -36,7 +36,8 @@ public record Safetensors(Map<String, Tensor> tensors, Map<String, String> metad
     private static final int MAX_HEADER_BYTES = 8 << 20;
     private static final String CONVERT_PICKLE = "python -c \"import sys, torch, safetensors.torch as st;"
             + " c = torch.load(sys.argv[1], map_location='cpu', weights_only=True);"
-            + " st.save_file({k: v.contiguous().clone() for k, v in c.get('state_dict', c).items()}, sys.argv[2])\""
+            + " c = next((c[k] for k in ('state_dict', 'network', 'model_state_dict') if k in c), c);"
+            + " st.save_file({k: v.contiguous().clone() for k, v in c.items()}, sys.argv[2])\""
             + " IN.pth.tar OUT.safetensors";
 
     public Safetensors {

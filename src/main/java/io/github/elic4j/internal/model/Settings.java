@@ -14,22 +14,34 @@ import org.jspecify.annotations.Nullable;
  * @param inputOffset subtracted from RGB in [0, 1] before g_a, and added after g_s
  * @param lambdaMin the λ that quality 0 was trained with, or 0 if the file does not say
  * @param lambdaMax the same for quality 100
+ * @param loss what the model was trained for, as {@code --loss} spells it
  * @param base the model whose tensors an overlay replaces or adds to; null for a whole model
  */
 public record Settings(
         float inputOffset,
         double lambdaMin,
         double lambdaMax,
+        String loss,
         @Nullable BuiltIn base) {
+    private static final String USUAL_LOSS = "mse";
     private static final String KEY = "elic";
 
-    /** Of a whole model. */
+    /** Of a whole model that was trained for squared error. */
     public Settings(float inputOffset, double lambdaMin, double lambdaMax) {
-        this(inputOffset, lambdaMin, lambdaMax, null);
+        this(inputOffset, lambdaMin, lambdaMax, USUAL_LOSS, null);
     }
 
     public Settings withBase(@Nullable BuiltIn other) {
-        return new Settings(inputOffset, lambdaMin, lambdaMax, other);
+        return new Settings(inputOffset, lambdaMin, lambdaMax, loss, other);
+    }
+
+    public Settings withLoss(String other) {
+        return new Settings(inputOffset, lambdaMin, lambdaMax, other, base);
+    }
+
+    /** Of a single-rate model. */
+    public Settings withLambda(double lambda) {
+        return new Settings(inputOffset, lambda, lambda, loss, base);
     }
 
     static Settings read(Map<String, String> metadata) throws ElicException {
@@ -43,6 +55,7 @@ public record Settings(
                     (float) number(json, "input_offset", usual.inputOffset),
                     number(json, "lambda_min", usual.lambdaMin),
                     number(json, "lambda_max", usual.lambdaMax),
+                    json.has("loss") ? json.get("loss").getAsString() : usual.loss,
                     base);
         } catch (JsonParseException | IllegalStateException | UnsupportedOperationException | NumberFormatException e) {
             throw new ElicException(ElicException.Reason.BAD_MODEL, "the model's \"elic\" metadata is malformed", e);
@@ -77,6 +90,9 @@ public record Settings(
         if (lambdaMin > 0) {
             json.addProperty("lambda_min", lambdaMin);
             json.addProperty("lambda_max", lambdaMax);
+        }
+        if (base != null || !loss.equals(USUAL_LOSS)) {
+            json.addProperty("loss", loss);
         }
         if (base != null) {
             json.addProperty("base", HexFormat.of().toHexDigits(base.hash()));

@@ -46,6 +46,16 @@ public final class Tensor {
         return values;
     }
 
+    /** The same, with each value rounded to the nearest of 16 bits. */
+    public Tensor toHalf() {
+        float[] values = floats();
+        ByteBuffer halves = ByteBuffer.allocate(values.length * Short.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < values.length; i++) {
+            halves.putShort(Short.BYTES * i, Half.nearest(values[i]));
+        }
+        return new Tensor(shape, halves, true);
+    }
+
     boolean isFinite() {
         for (float value : floats()) {
             if (!Float.isFinite(value)) {
@@ -75,6 +85,15 @@ public final class Tensor {
                 VALUES[bits] = magnitude;
                 VALUES[bits | 0x8000] = -magnitude;
             }
+        }
+
+        /** The positive halves rise with their bits, so a search finds the two neighbours. */
+        static short nearest(float value) {
+            float size = Math.abs(value);
+            int found = Arrays.binarySearch(VALUES, 0, 0x7c00, size);
+            int above = found < 0 ? -found - 1 : found;
+            int bits = found < 0 && size - VALUES[above - 1] < VALUES[above] - size ? above - 1 : above;
+            return (short) (value < 0 ? bits | 0x8000 : bits);
         }
 
         static void widen(short[] halves, float[] values) {

@@ -3,17 +3,22 @@ package io.github.elic4j.internal.training;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.internal.entropy.FactorizedPrior;
+import io.github.elic4j.internal.model.BuiltIn;
+import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Settings;
 import io.github.elic4j.internal.model.Tensor;
-import io.github.elic4j.internal.training.start.Blueprint;
+import io.github.elic4j.internal.training.start.BlueprintLayers;
 import io.github.elic4j.internal.training.start.Initialiser;
-import io.github.elic4j.train.Preset;
+import io.github.elic4j.train.Blueprint;
+import io.github.elic4j.train.Loss;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The network that a run starts from, and the model that it hands over. */
 public final class Networks {
@@ -23,27 +28,39 @@ public final class Networks {
     private static final double QUANTILE_REACH = 1 << 16;
     private static final int BISECTIONS = 40;
 
+    /** An overlay leaves tensors of this many values to its base. */
+    private static final int LARGE_TENSOR = 40_000;
+
     private Networks() {}
 
-    public static Network fresh(Preset preset, Recipe recipe) throws ElicException {
-        if (recipe.encoderOnly()) {
-            throw new ElicException(Reason.UNSUPPORTED, "encoder-only training needs a trained model to start from");
+    public static Network fresh(Blueprint blueprint, Recipe recipe) throws ElicException {
+        if (recipe.encoderOnly() || recipe.overlay()) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    (recipe.overlay() ? "an overlay" : "encoder-only training")
+                            + " needs a trained model to start from");
         }
-        Blueprint blueprint = Blueprint.of(preset);
-        Settings settings = recipe.lambda() > 0
-                ? new Settings(blueprint.settings().inputOffset(), recipe.lambda(), recipe.lambda())
-                : blueprint.settings();
-        return Initialiser.create(blueprint.architecture(), settings, recipe.seed());
+        Settings settings = new Settings((float) blueprint.inputOffset(), blueprint.lambdaMin(), blueprint.lambdaMax());
+        settings = recipe.lambda() > 0 ? settings.withLambda(recipe.recordedLambda()) : settings;
+        Network network = Initialiser.create(BlueprintLayers.of(blueprint), settings, recipe.seed());
+        return forLoss(network, network.tensors(), settings, recipe);
     }
 
-    public static Network toFineTune(Network source, Recipe recipe) throws ElicException {
+    /** @param builtIn which model the source is, if it is in the jar */
+    public static Network toFineTune(Network source, @Nullable BuiltIn builtIn, Recipe recipe) throws ElicException {
         Settings was = source.settings();
-        double lambda = recipe.lambda();
+        BuiltIn base = was.base() == null ? builtIn : was.base();
+        if (recipe.overlay() && base == null) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED, "an overlay must start from a built-in model, or from another overlay");
+        }
+        Settings settings = was.withBase(recipe.overlay() ? base : null);
+        double lambda = recipe.recordedLambda();
         if (lambda == 0) {
             if (was.lambdaMin() <= 0 || was.lambdaMax() < was.lambdaMin()) {
                 throw new ElicException(Reason.UNSUPPORTED, "the model does not record its lambda, so give one");
             }
-            return source;
+            return forLoss(source, source.tensors(), settings, recipe);
         }
         if (source.hasQualitySetting() && recipe.encoderOnly()) {
             throw new ElicException(
@@ -58,7 +75,31 @@ public final class Networks {
                     .forEach((name, channels) -> tensors.computeIfPresent(
                             name, (key, table) -> constantTable(source.factors(name, channels, t))));
         }
-        return Network.of(tensors, new Settings(was.inputOffset(), lambda, lambda));
+        return forLoss(source, tensors, settings.withLambda(lambda), recipe);
+    }
+
+    /** Squared error wants the same step everywhere. The eye does not, so for the other losses a model gets a step head, unless it is in CompressAI's layout, which has no steps at all. */
+    private static Network forLoss(Network source, Map<String, Tensor> tensors, Settings settings, Recipe recipe)
+            throws ElicException {
+        Map<String, Tensor> all = new HashMap<>(tensors);
+        if (recipe.loss() != Loss.MSE
+                && !recipe.encoderOnly()
+                && source.architecture().stepHead() == null
+                && all.containsKey(Names.Y_LOG_STEP)) {
+            all.putAll(Initialiser.stepHead(source.architecture(), settings, recipe.seed()));
+        }
+        return Network.of(all, settings.withLoss(recipe.loss().toString()));
+    }
+
+    /** What a run hands over. An overlay's convolutions are rounded to 16 bits, which halves its file. */
+    static Network finished(Network network, Recipe recipe) throws ElicException {
+        Map<String, Tensor> tensors = new HashMap<>(network.tensors());
+        for (Conv conv : network.architecture().convs()) {
+            if (recipe.overlay() && !network.isFromBase(conv.weight())) {
+                tensors.compute(conv.weight(), (name, weights) -> weights.toHalf());
+            }
+        }
+        return Network.of(tensors, network.settings());
     }
 
     /** Two equal rows. A single rate trains at t = 0.5, where they get one gradient and so stay equal. */
@@ -74,6 +115,19 @@ public final class Networks {
     static Set<String> trainedNames(Network network, Recipe recipe) {
         Set<String> names = new TreeSet<>(network.tensors().keySet());
         names.remove(Names.QUANTILES);
+        if (recipe.overlay()) {
+            // These two kinds of layer are large, but they give σ, μ and Δ their last word.
+            Set<String> outputs = new HashSet<>(
+                    Set.of(network.architecture().hyperSynthesis().last().weight()));
+            network.architecture()
+                    .groups()
+                    .forEach(group -> outputs.add(group.aggregation().last().weight()));
+            network.tensors().forEach((name, tensor) -> {
+                if (tensor.size() >= LARGE_TENSOR && !outputs.contains(name)) {
+                    names.remove(name);
+                }
+            });
+        }
         if (recipe.encoderOnly()) {
             names.retainAll(network.architecture().encoderOnly());
         }

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.training;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.runtime.AtomicFile;
 import io.github.elic4j.internal.runtime.OptionalDependency;
+import io.github.elic4j.internal.training.data.Batch;
 import io.github.elic4j.internal.training.data.Batches;
 import io.github.elic4j.internal.training.data.PictureFolder;
 import io.github.elic4j.train.Trainer;
@@ -49,7 +50,8 @@ public final class Run {
             int saved = start.step();
             int nonFinite = 0;
             for (int step = start.step(); ; step++) {
-                Objective.Result result = learner.evaluate(batches.at(step), step);
+                Batch batch = batches.at(step);
+                Objective.Result result = learner.evaluate(batch, step);
                 if (!result.isFinite()) {
                     skip(step, ++nonFinite, saved);
                     continue;
@@ -66,7 +68,7 @@ public final class Run {
                 if (last) {
                     return new Trainer.Result(saved, finished, files.checkpoint());
                 }
-                learner.update(result, step);
+                learner.update(batch, result, step);
                 report(step, result);
             }
         }
@@ -84,7 +86,10 @@ public final class Run {
 
     private void report(int step, Objective.Result result) throws IOException {
         int done = step + 1;
-        Score score = new Score(result.loss(), result.bitsPerPixel(), result.psnr());
+        Score score = new Score(
+                result.scores().loss(),
+                result.scores().bitsPerPixel(),
+                result.scores().psnr());
         sinceLastRow.add(score);
         if (done % Math.max(MIN_STEPS_PER_ROW, recipe.steps() / LOG_ROWS) == 0 || done == recipe.steps()) {
             log.add(new Progress(done, recipe.loopAt(step), Score.mean(sinceLastRow)), recipe.learningRateAt(step));
@@ -97,9 +102,10 @@ public final class Run {
     /** The checkpoint goes first: whatever fails afterwards, nothing is lost. */
     private void save(Checkpoint checkpoint, boolean validate) throws IOException {
         checkpoint.write(files.checkpoint());
-        AtomicFile.write(files.model(), true, checkpoint.network().toSafetensors()::write);
+        Network model = Networks.finished(checkpoint.network(), recipe);
+        AtomicFile.write(files.model(), true, model.toSafetensors()::write);
         if (validate) {
-            validate(checkpoint.step(), checkpoint.network());
+            validate(checkpoint.step(), model);
         }
         log.writeCsv(files.log());
         try {
@@ -113,7 +119,7 @@ public final class Run {
 
     private void validate(int step, Network network) throws IOException {
         if (!validation.isEmpty()) {
-            Score score = validation.measure(network, threads);
+            Score score = validation.measure(network, recipe.loss(), threads);
             log.addValidation(step, score);
             listener.validated(step, score);
         }

@@ -2,19 +2,24 @@ package io.github.elic4j.internal.training;
 
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.internal.metrics.Psnr;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.training.data.PictureFolder;
-import io.github.elic4j.rate.Metrics;
+import io.github.elic4j.internal.training.graph.Graph;
+import io.github.elic4j.internal.training.graph.Program;
+import io.github.elic4j.internal.training.graph.Value;
+import io.github.elic4j.internal.training.loss.Distortion;
+import io.github.elic4j.internal.training.loss.Scoring;
+import io.github.elic4j.train.Loss;
 import io.github.elic4j.train.Trainer;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Measures a model by the real files that it makes of pictures that it is not trained on. */
 public final class Validation {
@@ -26,12 +31,12 @@ public final class Validation {
     private final List<BufferedImage> pictures = new ArrayList<>();
     private final List<Path> used = new ArrayList<>();
 
-    /** Keeps the middles of the first {@code count} pictures that can be read. */
-    public Validation(PictureFolder folder, int count) {
+    /** Keeps the middles of the first {@code count} pictures that can be read, and have sides of at least this length. */
+    public Validation(PictureFolder folder, int count, int smallestSide) {
         for (Path file : folder.files()) {
             if (pictures.size() < count) {
                 used.add(file);
-                BufferedImage picture = folder.read(file, 1);
+                BufferedImage picture = folder.read(file, smallestSide);
                 if (picture != null) {
                     pictures.add(middle(PixelReader.of(picture)));
                 }
@@ -40,16 +45,16 @@ public final class Validation {
     }
 
     /** Takes a tenth of a training folder, within limits, and never its only usable pictures. */
-    public static Validation heldAsideFrom(PictureFolder folder, int crop) {
+    public static Validation heldAsideFrom(PictureFolder folder, int crop, int smallestSide) {
         int size = folder.files().size();
         int count = size < MIN_FOLDER_SIZE ? 0 : Math.max(1, Math.min(MAX_HELD, size / PICTURES_PER_HELD));
-        Validation held = new Validation(folder, count);
+        Validation held = new Validation(folder, count, smallestSide);
         for (Path file : folder.files().subList(held.used.size(), size)) {
             if (folder.read(file, crop) != null) {
                 return held;
             }
         }
-        return new Validation(folder, 0);
+        return new Validation(folder, 0, smallestSide);
     }
 
     private static BufferedImage middle(PixelReader picture) {
@@ -73,8 +78,8 @@ public final class Validation {
         return pictures.isEmpty();
     }
 
-    /** At the default quality, with the network alone. */
-    Trainer.Score measure(Network network, int threads) throws IOException {
+    /** At the default quality, with the network alone. The loss is the run's, as it was before it learnt anything. */
+    Trainer.Score measure(Network network, Loss loss, int threads) throws IOException {
         CodingModel model = CodingModel.of(network);
         ElicCodec codec =
                 ElicCodec.builder().model(model.toPublic()).threads(threads).build();
@@ -84,10 +89,33 @@ public final class Validation {
         for (BufferedImage picture : pictures) {
             byte[] file = codec.encode(picture, options);
             double bitsPerPixel = 8.0 * file.length / picture.getWidth() / picture.getHeight();
-            double psnr = Metrics.psnr(picture, codec.decode(file));
-            double loss = Objective.loss(network.settings(), t, bitsPerPixel, Psnr.meanSquare(psnr));
-            scores.add(new Trainer.Score(loss, bitsPerPixel, psnr));
+            Scoring.Scores own =
+                    judge(Distortion.of(loss, network.settings()), picture, codec.decode(file), bitsPerPixel, t);
+            scores.add(new Trainer.Score(own.loss(), bitsPerPixel, own.psnr()));
         }
         return Trainer.Score.mean(scores);
+    }
+
+    private static Scoring.Scores judge(
+            Distortion distortion, BufferedImage picture, BufferedImage decoded, double bitsPerPixel, double t) {
+        Graph graph = new Graph();
+        try (Scoring scoring = new Scoring(
+                        graph,
+                        distortion,
+                        samples(graph, picture),
+                        samples(graph, decoded),
+                        graph.filled(bitsPerPixel, 1, 1, 1, 1));
+                Program program = graph.compile(List.of(scoring.report()), Map.of())) {
+            return scoring.run(program, new float[] {(float) t});
+        }
+    }
+
+    private static Value samples(Graph graph, BufferedImage picture) {
+        byte[] rgb = PixelReader.of(picture).readRgb();
+        float[] values = new float[rgb.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = (rgb[i] & 255) / 255f;
+        }
+        return graph.constant(values, 1, picture.getHeight(), picture.getWidth(), 3);
     }
 }

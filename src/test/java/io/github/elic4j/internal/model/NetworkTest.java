@@ -163,6 +163,14 @@ class NetworkTest {
     }
 
     @Test
+    void namesACheckpointOfAnotherArchitecture() {
+        Tensor any = Tensor.of(new float[1], 1);
+        Safetensors hyperprior = new Safetensors(
+                Map.of("g_a.0.weight", any, "g_a.1.gamma", any, "entropy_bottleneck.quantiles", any), Map.of());
+        assertThatThrownBy(() -> Network.of(hyperprior)).hasMessageContaining("another CompressAI architecture");
+    }
+
+    @Test
     void refusesAPickleWithTheLineThatConvertsIt() {
         byte[] zip = {'P', 'K', 3, 4, 0, 0, 8, 8, 0, 0};
         assertThatThrownBy(() -> Safetensors.parse(ByteBuffer.wrap(zip))).hasMessageContaining("save_file");

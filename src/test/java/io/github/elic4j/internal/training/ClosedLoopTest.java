@@ -25,6 +25,7 @@ import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +77,7 @@ class ClosedLoopTest {
             Predicted closed = ClosedLoop.predict(layers, architecture, y, steps, hyper);
             Predicted open = OpenLoop.predict(layers, architecture, y, steps, hyper);
             List<Value> outputs = List.of(closed.means(), closed.scales(), closed.yHat(), open.yHat());
-            try (Program program = graph.compile(outputs)) {
+            try (Program program = graph.compile(outputs, Map.of())) {
                 program.run();
                 for (int i = 0; i < coded.length; i++) {
                     assertThat(Fixtures.relativeError(NdArrays.read(program.array(outputs.get(i))), coded[i]))

@@ -1,10 +1,14 @@
 package io.github.elic4j.internal.training;
 
+import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Tensor;
+import io.github.elic4j.internal.training.graph.DeviceTensors;
 import io.github.elic4j.internal.training.graph.Graph;
 import io.github.elic4j.internal.training.graph.Value;
+import io.github.elic4j.internal.training.optimiser.Adam;
+import java.util.Set;
 
-/** Converts the test vectors' one-picture NCHW maps to the graph's NHWC. */
+/** Brings the test vectors into a graph, whose maps are NHWC where theirs are NCHW. */
 final class GraphMaps {
     private GraphMaps() {}
 
@@ -22,5 +26,10 @@ final class GraphMaps {
     static Value constant(Graph graph, Tensor map) {
         int[] shape = map.shape();
         return graph.constant(channelsLast(map), 1, shape[2], shape[3], shape[1]);
+    }
+
+    static DeviceTensors placesFor(Network network, Set<String> trained) {
+        return new DeviceTensors(
+                Adam.State.fresh(network.tensors(), trained, false).means());
     }
 }

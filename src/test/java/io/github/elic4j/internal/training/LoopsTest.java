@@ -58,7 +58,8 @@ class LoopsTest {
             contexts = loop == Loop.OPEN
                     ? OpenLoop.predict(layers, LAYERS, graph.bind(y, false), steps, hyper)
                     : ClosedLoop.predict(layers, LAYERS, graph.bind(y, false), steps, hyper);
-            program = graph.compile(List.of(contexts.seen(), contexts.yHat(), contexts.scales(), contexts.means()));
+            program = graph.compile(
+                    List.of(contexts.seen(), contexts.yHat(), contexts.scales(), contexts.means()), Map.of());
         }
 
         Outputs run(float[] latents) {

@@ -15,28 +15,28 @@ import io.github.elic4j.internal.training.graph.Layers;
 import io.github.elic4j.internal.training.graph.NdArrays;
 import io.github.elic4j.internal.training.graph.Program;
 import io.github.elic4j.internal.training.graph.Value;
+import io.github.elic4j.internal.training.loss.Likelihoods;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.train.Preset;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class NetworksTest {
-    private static final Recipe PLAIN = Recipe.forNewModel(Preset.TINY);
+    private static final Recipe PLAIN = Recipe.forNewModel("tiny");
 
     @Test
     void compactHasTheBundledModelsTensors() throws ElicException {
-        Network compact = Networks.fresh(Preset.COMPACT, PLAIN);
+        Network compact = Networks.fresh(Preset.COMPACT.blueprint(), PLAIN);
         assertSameShapes(compact, BuiltIn.COMPACT.network());
         assertThat(compact.settings()).isEqualTo(BuiltIn.COMPACT.network().settings());
     }
 
     @Test
     void aSingleRateElicHasCompressAisTensors() throws IOException {
-        Network elic = Networks.fresh(Preset.ELIC, with(Map.of(Recipe.LAMBDA, "0.015")));
+        Network elic = Networks.fresh(Preset.ELIC.blueprint(), PLAIN.with(Map.of(Recipe.LAMBDA, "0.015")));
         assertSameShapes(elic, Fixtures.official());
         assertThat(elic.settings()).isEqualTo(new Settings(0, 0.015, 0.015));
     }
@@ -65,7 +65,7 @@ class NetworksTest {
         try (DeviceTensors weights = new DeviceTensors(solved.tensors())) {
             Layers layers = new Layers(graph, weights, Set.of(), graph.filled(0, 1, 1));
             Value logits = Likelihoods.logits(layers, graph.constant(outer, 1, 1, 2, channels));
-            try (Program program = graph.compile(List.of(logits))) {
+            try (Program program = graph.compile(List.of(logits), Map.of())) {
                 program.run();
                 float[] found = NdArrays.read(program.array(logits));
                 float target = (float) Math.log(2 / 1e-9 - 1);
@@ -80,7 +80,7 @@ class NetworksTest {
     void oneLambdaKeepsARatedModelsFactorsAtThatRate() throws ElicException {
         Network rated = BuiltIn.COMPACT.network();
         String lambda = Double.toString(rated.settings().lambda(0.3));
-        Network single = Networks.toFineTune(rated, with(Map.of(Recipe.LAMBDA, lambda)));
+        Network single = Networks.toFineTune(rated, null, PLAIN.with(Map.of(Recipe.LAMBDA, lambda)));
         assertThat(single.hasQualitySetting()).isFalse();
         assertThat(Fixtures.relativeError(
                         single.factors(Names.Y_LOG_STEP, 320, 0), rated.factors(Names.Y_LOG_STEP, 320, 0.3)))
@@ -89,17 +89,13 @@ class NetworksTest {
 
     @Test
     void refusesWhatCannotBeTrained() throws ElicException {
-        Recipe encoderAtOneRate = with(Map.of(Recipe.ENCODER_ONLY, "true", Recipe.LAMBDA, "0.01"));
-        assertThatThrownBy(() -> Networks.fresh(Preset.TINY, encoderAtOneRate)).hasMessageContaining("trained model");
-        assertThatThrownBy(() -> Networks.toFineTune(BuiltIn.COMPACT.network(), encoderAtOneRate))
+        Recipe encoderAtOneRate = PLAIN.with(Map.of(Recipe.ENCODER_ONLY, "true", Recipe.LAMBDA, "0.01"));
+        assertThatThrownBy(() -> Networks.fresh(Preset.TINY.blueprint(), encoderAtOneRate))
+                .hasMessageContaining("trained model");
+        assertThatThrownBy(() -> Networks.toFineTune(BuiltIn.COMPACT.network(), null, encoderAtOneRate))
                 .hasMessageContaining("give no lambda");
         Network unlabelled = Network.of(BuiltIn.COMPACT.network().tensors(), new Settings(0, 0, 0));
-        assertThatThrownBy(() -> Networks.toFineTune(unlabelled, PLAIN)).hasMessageContaining("record its lambda");
-    }
-
-    static Recipe with(Map<String, String> changes) {
-        Map<String, String> texts = new HashMap<>(PLAIN.toTexts());
-        texts.putAll(changes);
-        return Recipe.of(texts);
+        assertThatThrownBy(() -> Networks.toFineTune(unlabelled, null, PLAIN))
+                .hasMessageContaining("record its lambda");
     }
 }

@@ -16,6 +16,8 @@ import io.github.elic4j.internal.training.graph.Layers;
 import io.github.elic4j.internal.training.graph.NdArrays;
 import io.github.elic4j.internal.training.graph.Program;
 import io.github.elic4j.internal.training.graph.Value;
+import io.github.elic4j.internal.training.loss.Likelihoods;
+import io.github.elic4j.internal.training.loss.SquaredError;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.train.Bits;
 import io.github.elic4j.train.Loop;
@@ -63,23 +65,32 @@ class ObjectiveTest {
                 GraphMaps.channelsLast(expected.get("y_noise")),
                 GraphMaps.channelsLast(expected.get("z_noise")));
         // The vectors are of the unweighted loss.
-        double weight = Objective.weight(compact.settings(), 0.6);
+        double weight = SquaredError.balance(compact.settings(), 0.6);
         String prefix = loop.name().toLowerCase(Locale.ROOT) + "_";
         try (DeviceTensors weights = new DeviceTensors(compact.tensors());
+                DeviceTensors gradients = GraphMaps.placesFor(compact, norms.keySet());
                 Objective objective = new Objective(
-                        compact, weights, norms.keySet(), new Objective.Shape(1, 64, 128), loop, Bits.NOISE)) {
+                        compact,
+                        weights,
+                        gradients,
+                        new SquaredError(compact.settings()),
+                        new Objective.Shape(1, 64, 128, loop, Bits.NOISE))) {
             // Twice, since a run must not depend on what the one before left in its arrays.
             objective.evaluate(batch);
             Objective.Result result = objective.evaluate(batch);
-            assertClose(result.loss() / weight, expected.get(prefix + "loss").floats()[0], "loss");
-            assertClose(result.bitsPerPixel(), expected.get(prefix + "bpp").floats()[0], "bpp");
-            assertClose(result.mse(), expected.get(prefix + "mse").floats()[0], "mse");
+            assertClose(
+                    result.scores().loss() / weight,
+                    expected.get(prefix + "loss").floats()[0],
+                    "loss");
+            assertClose(
+                    result.scores().bitsPerPixel(), expected.get(prefix + "bpp").floats()[0], "bpp");
+            assertClose(result.scores().mse(), expected.get(prefix + "mse").floats()[0], "mse");
             double squares = norms.values().stream().mapToDouble(n -> n * n).sum();
             assertClose(result.gradientNorm() / weight, Math.sqrt(squares), "norm of all gradients");
             int whole = 0;
+            Map<String, Tensor> found = gradients.toTensors();
             for (String name : norms.keySet()) {
-                float[] gradient =
-                        DeviceTensors.toTensor(objective.gradient(name)).floats();
+                float[] gradient = found.get(name).floats();
                 double sum = 0;
                 for (int i = 0; i < gradient.length; i++) {
                     gradient[i] /= (float) weight;
@@ -133,7 +144,7 @@ class ObjectiveTest {
                     "x_hat", layers.apply(architecture.synthesis(), stored.get("y_hat")),
                     "y_bits", Likelihoods.gaussianBits(graph, residuals, contexts.scales()),
                     "z_bits", Likelihoods.priorBits(layers, stored.get("z_hat"), zStep));
-            try (Program program = graph.compile(stages.values())) {
+            try (Program program = graph.compile(stages.values(), Map.of())) {
                 program.run();
                 stages.forEach((name, value) -> {
                     Tensor tensor = expected.get(name);

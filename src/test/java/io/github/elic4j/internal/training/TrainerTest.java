@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.Gson;
 import io.github.elic4j.ElicCodec;
-import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
@@ -16,6 +16,8 @@ import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.train.Bits;
+import io.github.elic4j.train.Blueprint;
+import io.github.elic4j.train.Loss;
 import io.github.elic4j.train.Preset;
 import io.github.elic4j.train.Trainer;
 import java.awt.image.BufferedImage;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,8 +88,8 @@ class TrainerTest {
         });
     }
 
-    private static ElicModel tiny() throws ElicException {
-        return Fixtures.model(Networks.fresh(Preset.TINY, Recipe.forNewModel(Preset.TINY)));
+    private static ElicModel tiny() {
+        return Fixtures.model(Fixtures.fresh(Preset.TINY));
     }
 
     private static ElicCodec codec(ElicModel model) {
@@ -158,11 +161,11 @@ class TrainerTest {
 
         Safetensors stored = Safetensors.read(checkpoint);
         Map<String, String> newer = new HashMap<>(stored.metadata());
-        assertThat(newer.put("elic-checkpoint", "2")).isEqualTo("1");
+        assertThat(newer.put("elic-checkpoint", "3")).isEqualTo("2");
         try (OutputStream stream = Files.newOutputStream(checkpoint)) {
             new Safetensors(stored.tensors(), newer).write(stream);
         }
-        assertThatThrownBy(() -> small().resume(true).train(pictures, out)).hasMessageContaining("version 2");
+        assertThatThrownBy(() -> small().resume(true).train(pictures, out)).hasMessageContaining("version 3");
         Files.write(checkpoint, Files.readAllBytes(out));
         assertThatThrownBy(() -> small().resume(true).train(pictures, out))
                 .hasMessageContaining("not a sound checkpoint");
@@ -172,9 +175,8 @@ class TrainerTest {
     void nonFiniteStepsAreSkippedAndARunOfThemLeavesTheLastGoodCheckpoint() throws IOException {
         Path checkpoint = small().steps(2).train(pictures, out).checkpoint();
         Checkpoint good = Checkpoint.read(checkpoint);
-        Map<String, String> explosive = new HashMap<>(good.recipe().toTexts());
-        explosive.put(Recipe.LEARNING_RATE, "1e30");
-        good.withRecipe(Recipe.of(explosive)).write(checkpoint);
+        good.withRecipe(good.recipe().with(Map.of(Recipe.LEARNING_RATE, "1e30")))
+                .write(checkpoint);
         byte[] before = Files.readAllBytes(checkpoint);
         assertThatThrownBy(() -> small().steps(100).saveEvery(1).resume(true).train(pictures, out))
                 .hasMessageContaining("the last good state, at step 2");
@@ -208,6 +210,62 @@ class TrainerTest {
     }
 
     @Test
+    void aLayoutGivenOnlyAsJsonTrainsAndCodes() throws IOException {
+        Path json = Files.writeString(directory.resolve("three.json"), """
+   {"widths": [12, 20, 40], "blocks": [0, 1, 1], "attention": 10, "M": 60, "N": 14, "groups": [7, 13, 40],
+    "context_kernels": [3, 3, 1], "context_widths": [18, 22], "aggregation_widths": [[30, 20], [44, 30], [90, 80]]}
+   """);
+        small().architecture(Blueprint.read(json)).steps(60).train(PHOTOS, out);
+        assertThat(validations.get(60).loss()).isLessThan(validations.get(0).loss());
+        assertThat(Network.load(out).architecture().groups())
+                .extracting(Architecture.Group::size)
+                .containsExactly(7, 13, 40);
+        ElicCodec codec = codec(ElicModel.load(out));
+        assertThat(Metrics.psnr(coffee(300), codec.decode(codec.encode(coffee(300), NETWORK_ONLY))))
+                .isGreaterThan(22);
+
+        Files.writeString(json, Files.readString(json).replace("[7, 13, 40]", "[7, 13, 39]"));
+        assertThatThrownBy(() -> Blueprint.read(json)).hasMessageContaining("groups must add up to M");
+        Files.writeString(json, Files.readString(json).replace("39]", "40]").replace("attention", "attenshun"));
+        assertThatThrownBy(() -> Blueprint.read(json)).hasMessageContaining("attenshun");
+    }
+
+    /** The open loop comes first, and the resumed run needs SOAP's axes and the loss's prices from its checkpoint. */
+    @Test
+    void anOverlayForTheEyeIsSmallAndResumes() throws IOException {
+        Path straight = directory.resolve("straight.safetensors");
+        Supplier<Trainer> overlay = () -> small().from(ElicModel.bundled())
+                .overlay(true)
+                .loss(Loss.PERCEPTUAL)
+                .crop(192)
+                .batch(1)
+                .steps(3)
+                .openShare(0.4)
+                .validateOn(pictures);
+        overlay.get().train(PHOTOS, straight);
+        Trainer first = overlay.get();
+        afterStep = step -> {
+            if (step == 2) {
+                first.stop();
+            }
+        };
+        assertThat(first.train(PHOTOS, out).finished()).isFalse();
+        new Trainer().threads(1).resume(true).validateOn(pictures).train(PHOTOS, out);
+        assertThat(out).hasSameBinaryContentAs(straight);
+
+        assertThat(Files.size(out)).isLessThan(5_000_000);
+        Network tuned = Network.load(out);
+        assertThat(tuned.settings().loss()).isEqualTo("perceptual");
+        assertThat(tuned.architecture().stepHead()).isNotNull();
+        assertThat(tuned.isFromBase("g_s.1.weight")).isTrue();
+        ElicCodec codec = codec(ElicModel.load(out));
+        assertThat(Metrics.psnr(coffee(300), codec.decode(codec.encode(coffee(300), NETWORK_ONLY))))
+                .isGreaterThan(28);
+        assertThatThrownBy(() -> overlay.get().overwrite(true).crop(128).train(PHOTOS, out))
+                .hasMessageContaining("a crop of at least 176");
+    }
+
+    @Test
     void oneLambdaOnRoundedBitsGivesASingleRateModel() throws IOException {
         ElicModel start = tiny();
         small().from(start).lambda(0.01).bits(Bits.ROUNDED).steps(3).train(pictures, out);
@@ -237,7 +295,7 @@ class TrainerTest {
         Files.delete(pictures.resolve("a.png"));
         assertThatThrownBy(() -> small().overwrite(true).train(pictures, out))
                 .hasMessageContaining("has no picture of at least 64x64");
-        assertThat(warnings).anyMatch(text -> text.contains("small.png: 100x63 is smaller"));
+        assertThat(warnings).anyMatch(text -> text.contains("small.png: 100x63 has a side under 64"));
     }
 
     @Test

@@ -114,6 +114,9 @@ public final class Batches implements AutoCloseable {
                     System.arraycopy(row, 3 * (mirrored ? side - 1 - x : x), crop, 3 * (y * side + x), 3);
                 }
             }
+            if (cropping.tones()) {
+                Tones.vary(crop, random);
+            }
         }
         return crops;
     }

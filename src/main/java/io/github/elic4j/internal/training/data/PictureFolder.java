@@ -107,7 +107,7 @@ public final class PictureFolder {
             if (Math.min(picture.getWidth(), picture.getHeight()) >= smallestSide) {
                 return picture;
             }
-            problem = picture.getWidth() + "x" + picture.getHeight() + " is smaller than the crop, " + smallestSide;
+            problem = picture.getWidth() + "x" + picture.getHeight() + " has a side under " + smallestSide;
         } catch (IOException e) {
             problem = e instanceof ElicException ? String.valueOf(e.getMessage()) : e.toString();
         }

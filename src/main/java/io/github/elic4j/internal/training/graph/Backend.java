@@ -47,8 +47,25 @@ public final class Backend {
         }
     }
 
+    static boolean isCuda() {
+        return Started.isCuda();
+    }
+
+    /** Whether ND4J's own convolutions stop a card at every call, to fetch a number from it. */
+    static boolean convolutionsStall() {
+        return Started.isCuda() && !Started.wasBuiltWith("HAVE_CUDNN");
+    }
+
     /** A class of its own, so that {@link Backend} loads without ND4J. */
     private static final class Started {
+        static boolean isCuda() {
+            return !Nd4j.getEnvironment().isCPU();
+        }
+
+        static boolean wasBuiltWith(String flag) {
+            return Nd4j.getBackend().buildInfo().contains(flag);
+        }
+
         static String describe(Class<?> backend, boolean cuda, int threads) throws ReflectiveOperationException {
             // ND4J asks this too, but then drops the cause and blames the class path.
             if (!((Nd4jBackend) backend.getConstructor().newInstance()).canRun()) {
@@ -68,9 +85,10 @@ public final class Backend {
             }
             if (facts.get("cuda.devicesInformation") instanceof List<?> devices
                     && devices.get(Nd4j.getAffinityManager().getDeviceForCurrentThread()) instanceof Map<?, ?> card) {
-                return "ND4J on CUDA, " + card.get("cuda.deviceName");
+                return "ND4J on CUDA, " + card.get("cuda.deviceName")
+                        + (wasBuiltWith("HAVE_CUDNN") ? ", with cuDNN" : "");
             }
-            boolean oneDnn = Nd4j.getBackend().buildInfo().contains("HAVE_ONEDNN");
+            boolean oneDnn = wasBuiltWith("HAVE_ONEDNN");
             return "ND4J on the CPU, " + (oneDnn ? "with" : "without") + " oneDNN, " + threads
                     + (threads == 1 ? " thread" : " threads");
         }

@@ -12,10 +12,8 @@ import java.util.stream.IntStream;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.autodiff.samediff.ops.SDMath;
-import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
-import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
-import org.nd4j.linalg.api.ops.impl.layers.convolution.config.DeConv2DConfig;
+import org.nd4j.linalg.factory.Nd4j;
 
 /**
  * A SameDiff graph of fixed shapes, with its backward pass.
@@ -30,15 +28,16 @@ public final class Graph {
     /** @param backward from the output's gradient to those of the inputs */
     private record Step(Value output, List<Value> inputs, Function<SDVariable, List<SDVariable>> backward) {}
 
-    private final SameDiff sd = SameDiff.create();
+    final SameDiff sd = SameDiff.create();
     private final SDMath math = sd.math();
     private final List<Step> tape = new ArrayList<>();
     private final Map<String, INDArray> bound = new HashMap<>();
     private final List<INDArray> constants = new ArrayList<>();
+    private final Map<String, Value> filled = new HashMap<>();
 
     /** Reads an array that stays the caller's, and may change between runs. */
     public Value bind(INDArray array, boolean trained) {
-        SDVariable variable = sd.placeHolder("input" + bound.size(), DataType.FLOAT, array.shape());
+        SDVariable variable = sd.placeHolder("input" + bound.size(), array.dataType(), array.shape());
         bound.put(variable.name(), array);
         return new Value(variable, array.shape(), trained);
     }
@@ -49,10 +48,18 @@ public final class Graph {
         return bind(array, false);
     }
 
+    SDVariable indices(int[] values) {
+        INDArray array = Nd4j.createFromArray(values);
+        constants.add(array);
+        return bind(array, false).variable();
+    }
+
     public Value filled(double value, long... shape) {
-        float[] values = new float[(int) Arrays.stream(shape).reduce(1, Math::multiplyExact)];
-        Arrays.fill(values, (float) value);
-        return constant(values, shape);
+        return filled.computeIfAbsent(value + Arrays.toString(shape), key -> {
+            float[] values = new float[(int) Arrays.stream(shape).reduce(1, Math::multiplyExact)];
+            Arrays.fill(values, (float) value);
+            return constant(values, shape);
+        });
     }
 
     // In the four binary operations, b has a's rank and may be 1 along any dimension.
@@ -97,7 +104,19 @@ public final class Graph {
         int[] spread = IntStream.range(0, whole.shape().length)
                 .filter(d -> whole.size(d) != part.size(d))
                 .toArray();
-        return spread.length == 0 ? gradient : sd.sum(gradient, true, spread);
+        if (spread.length == 0) {
+            return gradient;
+        }
+        if (spread[spread.length - 1] == spread.length - 1) {
+            return sumOfRows(gradient, whole.length() / part.length(), part.shape());
+        }
+        return sd.sum(gradient, true, spread);
+    }
+
+    /** As a product with a row of ones, which is many times quicker than ND4J's own sum over a leading dimension. */
+    SDVariable sumOfRows(SDVariable matrix, long rows, long... shapeOfRow) {
+        long columns = Arrays.stream(shapeOfRow).reduce(1, Math::multiplyExact);
+        return sd.reshape(sd.mmul(filled(1, 1, rows).variable(), sd.reshape(matrix, rows, columns)), shapeOfRow);
     }
 
     public Value add(Value x, double term) {
@@ -108,7 +127,7 @@ public final class Graph {
         return unary(math.mul(x.variable(), factor), x, g -> g.mul(factor));
     }
 
-    Value relu(Value x) {
+    public Value relu(Value x) {
         SDVariable y = sd.nn().relu(x.variable(), 0);
         return unary(y, x, g -> g.mul(math.sign(y)));
     }
@@ -129,8 +148,29 @@ public final class Graph {
         return builtIn(math.tanh(x.variable()), x.shape(), x);
     }
 
-    Value exp(Value x) {
+    public Value exp(Value x) {
         return builtIn(math.exp(x.variable()), x.shape(), x);
+    }
+
+    /** Of positive values. */
+    public Value pow(Value x, double exponent) {
+        SDVariable y = math.pow(x.variable(), exponent);
+        return unary(y, x, g -> g.mul(y).div(x.variable()).mul(exponent));
+    }
+
+    public Value square(Value x) {
+        SDVariable v = x.variable();
+        return unary(v.mul(v), x, g -> g.mul(v).mul(2));
+    }
+
+    /** Passes a gradient only between the two bounds. */
+    public Value clamp(Value x, double lowest, double highest) {
+        return sub(atLeast(x, lowest), relu(add(x, -highest)));
+    }
+
+    /** Passes a gradient only above the bound. */
+    public Value atLeast(Value x, double bound) {
+        return add(relu(add(x, -bound)), bound);
     }
 
     public Value log(Value x) {
@@ -174,39 +214,59 @@ public final class Graph {
                 x);
     }
 
-    /** The sum of the squares of all the values' elements. Passes no gradient. */
-    public Value squaredNorm(Collection<Value> values) {
-        SDVariable total = values.stream()
-                .map(value -> sd.squaredNorm(value.variable()))
-                .reduce(math::add)
-                .orElseThrow();
-        return new Value(total, new long[0], false);
+    /** Of each crop's map. Rows are summed first, since one long sum of floats loses its fourth digit. */
+    public Value total(Value map) {
+        return sum(sum(map, 2, CHANNELS), 1);
     }
 
-    /** Over the last two dimensions. */
     public Value matmul(Value a, Value b) {
-        long[] shape = a.shape();
-        shape[shape.length - 1] = b.size(shape.length - 1);
-        return builtIn(sd.mmul(a.variable(), b.variable()), shape, a, b);
+        SDVariable left = a.variable();
+        SDVariable right = b.variable();
+        return step(
+                sd.mmul(left, right),
+                new long[] {a.size(0), b.size(1)},
+                g -> List.of(sd.mmul(g, right, false, true, false), sd.mmul(left, g, true, false, false)),
+                a,
+                b);
     }
 
     public Value reshape(Value x, long... shape) {
         return step(sd.reshape(x.variable(), shape), shape, g -> List.of(sd.reshape(g, x.shape())), x);
     }
 
-    public Value transpose(Value matrix) {
-        return builtIn(sd.permute(matrix.variable(), 1, 0), new long[] {matrix.size(1), matrix.size(0)}, matrix);
+    /** Dimension i of the result is dimension {@code order[i]} of x. */
+    public Value permute(Value x, int... order) {
+        return builtIn(
+                sd.permute(x.variable(), order),
+                Arrays.stream(order).mapToLong(x::size).toArray(),
+                x);
     }
 
     public Value channels(Value map, int start, int count) {
         return slice(map, new int[] {0, 0, 0, start}, map.size(0), map.size(1), map.size(2), count);
     }
 
-    private Value slice(Value x, int[] begin, int... size) {
-        return builtIn(
-                sd.slice(x.variable(), begin, size),
-                Arrays.stream(size).asLongStream().toArray(),
-                x);
+    public Value slice(Value x, int[] begin, int... size) {
+        long[] shape = Arrays.stream(size).asLongStream().toArray();
+        return step(sd.slice(x.variable(), begin, size), shape, g -> List.of(padded(g, shape, begin, x)), x);
+    }
+
+    /** A slice back in its place, among zeros. ND4J's own rule for that makes a GPU stop and report. */
+    private SDVariable padded(SDVariable slice, long[] size, int[] begin, Value whole) {
+        long[] shape = size.clone();
+        for (int d = shape.length - 1; d >= 0; d--) {
+            long[] margins = {begin[d], whole.size(d) - begin[d] - size[d]};
+            List<SDVariable> parts = new ArrayList<>(List.of(slice));
+            for (int side = 0; side < margins.length; side++) {
+                shape[d] = margins[side];
+                if (shape[d] > 0) {
+                    parts.add(side * parts.size(), filled(0, shape.clone()).variable());
+                }
+            }
+            shape[d] = whole.size(d);
+            slice = parts.size() == 1 ? slice : sd.concat(d, parts.toArray(SDVariable[]::new));
+        }
+        return slice;
     }
 
     /** Joins feature maps along their channels. */
@@ -232,47 +292,8 @@ public final class Graph {
         return step(joined, shape, split, parts);
     }
 
-    /** With weights [k, k, in, out] and zero padding of k / 2. */
-    Value convolve(Value x, Value weights, Value bias, int stride) {
-        int k = weights.size(0);
-        Conv2DConfig config = Conv2DConfig.builder()
-                .kH(k)
-                .kW(k)
-                .sH(stride)
-                .sW(stride)
-                .pH(k / 2)
-                .pW(k / 2)
-                .dataFormat("NHWC")
-                .build();
-        long[] shape = {x.size(0), x.size(1) / stride, x.size(2) / stride, weights.size(3)};
-        return builtIn(
-                sd.cnn().conv2d(x.variable(), weights.variable(), bias.variable(), config), shape, x, weights, bias);
-    }
-
-    /** With weights [k, k, out, in]; the output is exactly {@code stride} times as large. */
-    Value convolveTransposed(Value x, Value weights, Value bias, int stride) {
-        int k = weights.size(0);
-        // ND4J has no output padding, so at stride 2 we pad one less and drop the first row and column.
-        int extra = stride - 1;
-        DeConv2DConfig config = DeConv2DConfig.builder()
-                .kH(k)
-                .kW(k)
-                .sH(stride)
-                .sW(stride)
-                .pH(k / 2 - extra)
-                .pW(k / 2 - extra)
-                .dataFormat("NHWC")
-                .build();
-        int rows = x.size(1) * stride;
-        int columns = x.size(2) * stride;
-        long[] shape = {x.size(0), rows + extra, columns + extra, weights.size(2)};
-        Value y = builtIn(
-                sd.cnn().deconv2d(x.variable(), weights.variable(), bias.variable(), config), shape, x, weights, bias);
-        return extra == 0 ? y : slice(y, new int[] {0, extra, extra, 0}, x.size(0), rows, columns, weights.size(2));
-    }
-
     /** An operation that keeps SameDiff's own gradient rule. */
-    private Value builtIn(SDVariable output, long[] shape, Value... inputs) {
+    Value builtIn(SDVariable output, long[] shape, Value... inputs) {
         return step(output, shape, g -> sd.getVariableOutputOp(output.name()).doDiff(List.of(g)), inputs);
     }
 
@@ -280,8 +301,7 @@ public final class Graph {
         return step(output, x.shape(), g -> List.of(backward.apply(g)), x);
     }
 
-    private Value step(
-            SDVariable output, long[] shape, Function<SDVariable, List<SDVariable>> backward, Value... inputs) {
+    Value step(SDVariable output, long[] shape, Function<SDVariable, List<SDVariable>> backward, Value... inputs) {
         Value value = new Value(output, shape, Arrays.stream(inputs).anyMatch(Value::passesGradient));
         if (value.passesGradient()) {
             tape.add(new Step(value, List.of(inputs), backward));
@@ -309,7 +329,7 @@ public final class Graph {
     }
 
     /** The program takes over the graph's constants, so a graph is compiled once. */
-    public Program compile(Collection<Value> outputs) {
-        return new Program(sd, bound, constants, outputs);
+    public Program compile(Collection<Value> outputs, Map<Value, INDArray> destinations) {
+        return new Program(sd, bound, constants, outputs, destinations);
     }
 }

@@ -3,12 +3,12 @@ package io.github.elic4j.internal.training.graph;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Attention;
 import io.github.elic4j.internal.model.Layer.Conv;
-import io.github.elic4j.internal.model.Layer.Kind;
 import io.github.elic4j.internal.model.Layer.Residual;
 import io.github.elic4j.internal.model.Layer.Sequence;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Compiles the model's description of layers into a {@link Graph}. */
 public final class Layers {
@@ -79,24 +79,24 @@ public final class Layers {
 
     private Value convolve(Conv conv, Value x) {
         Value weight = parameter(conv.weight());
-        if (conv.kind() == Kind.CHECKERBOARD) {
-            weight = graph.mul(weight, mask(conv, weight));
-        }
-        Value y = conv.kind() == Kind.TRANSPOSED
-                ? graph.convolveTransposed(x, weight, parameter(conv.bias()), conv.stride())
-                : graph.convolve(x, weight, parameter(conv.bias()), conv.stride());
+        Value bias = parameter(conv.bias());
+        Convolutions convolutions = new Convolutions(graph);
+        Value y =
+                switch (conv.kind()) {
+                    case PLAIN -> convolutions.plain(x, weight, bias, conv.stride());
+                    case TRANSPOSED -> convolutions.transposed(x, weight, bias, conv.stride());
+                    case CHECKERBOARD ->
+                        convolutions.ofAnchors(
+                                x,
+                                weight,
+                                bias,
+                                IntStream.range(0, conv.kernel() * conv.kernel())
+                                        .filter(tap -> conv.hasTap(tap / conv.kernel(), tap % conv.kernel()))
+                                        .toArray());
+                };
         if (weights.has(conv.logGain())) {
             y = graph.mul(y, factors(conv.logGain(), conv.out()));
         }
         return conv.relu() ? graph.relu(y) : y;
-    }
-
-    private Value mask(Conv conv, Value weight) {
-        float[] mask = new float[weight.length()];
-        for (int i = 0; i < mask.length; i++) {
-            int tap = i / (conv.in() * conv.out());
-            mask[i] = conv.hasTap(tap / conv.kernel(), tap % conv.kernel()) ? 1 : 0;
-        }
-        return graph.constant(mask, weight.shape());
     }
 }

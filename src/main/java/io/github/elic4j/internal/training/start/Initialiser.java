@@ -11,6 +11,7 @@ import io.github.elic4j.internal.model.Layer.Residual;
 import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Names;
 import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.model.Settings;
 import io.github.elic4j.internal.model.Tensor;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import java.util.SplittableRandom;
 /** A new network's weights: g_a and g_s start near a block DCT, with every other branch turned down. */
 public final class Initialiser {
     private static final int QUALITY_POINTS = 5;
+    private static final int STEP_HEAD_WIDTH = 32;
     private static final double QUIET = 0.1;
     private static final float CLOSED_GATE = -4;
 
@@ -50,9 +52,40 @@ public final class Initialiser {
         if (settings.lambdaMin() < settings.lambdaMax()) {
             initialiser.addQualityTables();
         }
+        return Network.of(initialiser.tensors(), settings);
+    }
+
+    /** A step head that changes no step yet. */
+    public static Map<String, Tensor> stepHead(Architecture architecture, Settings settings, long seed) {
+        List<String> names = Names.chain(Names.STEP_HEAD);
+        Conv hidden = new Conv(
+                names.get(0),
+                Role.STEP_HEAD,
+                Kind.PLAIN,
+                architecture.hyperSynthesis().last().out(),
+                STEP_HEAD_WIDTH,
+                1,
+                1,
+                true);
+        Conv output = new Conv(
+                names.get(1), Role.STEP_HEAD, Kind.PLAIN, STEP_HEAD_WIDTH, architecture.latentChannels(), 1, 1, false);
+        Initialiser initialiser = new Initialiser(architecture, settings, seed);
+        initialiser.shapes.clear();
+        for (Conv conv : List.of(hidden, output)) {
+            initialiser.shapes.put(conv.weight(), conv.weightShape());
+            initialiser.shapes.put(conv.bias(), new int[] {conv.out()});
+        }
+        if (settings.lambdaMin() < settings.lambdaMax()) {
+            initialiser.shapes.put(hidden.logGain(), new int[] {QUALITY_POINTS, hidden.out()});
+        }
+        initialiser.fillUniformly(initialiser.get(hidden.weight()), Math.sqrt(3.0 / fanIn(hidden)));
+        return initialiser.tensors();
+    }
+
+    private Map<String, Tensor> tensors() {
         Map<String, Tensor> tensors = new HashMap<>();
-        initialiser.shapes.forEach((name, shape) -> tensors.put(name, Tensor.of(initialiser.get(name), shape)));
-        return Network.of(tensors, settings);
+        shapes.forEach((name, shape) -> tensors.put(name, Tensor.of(get(name), shape)));
+        return tensors;
     }
 
     /** How many inputs meet in one output. */
@@ -190,7 +223,7 @@ public final class Initialiser {
         }
     }
 
-    public static List<Conv> resamplings(Sequence transform) {
+    private static List<Conv> resamplings(Sequence transform) {
         return transform.convs().stream().filter(conv -> conv.stride() > 1).toList();
     }
 }
