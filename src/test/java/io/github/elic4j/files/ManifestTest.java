@@ -8,6 +8,7 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.testing.Pictures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,27 +40,27 @@ class ManifestTest {
                         "defaults",
                         codec,
                         Conversion.encoding(EncodeOptions.defaults()),
-                        "model=45a377a5 quantiser=rounding"),
+                        "model=45a377a5 quantiser=rounding release=0.1.0"),
                 Arguments.of(
                         "defaults",
                         codec,
                         Conversion.encoding(EncodeOptions.quality(60)),
-                        "model=45a377a5 quantiser=rounding"),
+                        "model=45a377a5 quantiser=rounding release=0.1.0"),
                 Arguments.of(
                         "options",
                         codec,
                         Conversion.encoding(options).withStrip(true),
-                        "model=45a377a5 network-only quality=82.5 quantiser=rounding strip xmp=4#2b262c"),
+                        "model=45a377a5 network-only quality=82.5 quantiser=rounding release=0.1.0 strip xmp=4#2b262c"),
                 Arguments.of(
                         "psnr",
                         codec,
                         Conversion.encoding(EncodeOptions.targetPsnr(30)),
-                        "model=45a377a5 quantiser=rounding target-psnr=30"),
+                        "model=45a377a5 quantiser=rounding release=0.1.0 target-psnr=30"),
                 Arguments.of(
                         "own-model",
                         own,
                         Conversion.encoding(EncodeOptions.targetBytes(5000)),
-                        "model=63936fc0/e2ea6d953884290f8f1c05a73964865e quantiser=rounding target-bytes=5000"),
+                        "model=63936fc0/e2ea6d953884290f8f1c05a73964865e quantiser=rounding release=0.1.0 target-bytes=5000"),
                 Arguments.of(
                         "decoded",
                         codec,
@@ -99,6 +100,17 @@ class ManifestTest {
         assertThat(summary.entries())
                 .extracting(Manifest.Entry::settings)
                 .containsOnly("model=" + ElicModel.perceptual().hash());
+    }
+
+    @Test
+    void roundingThatWasAskedForIsNotTakenForTheFirstReleasesDefault() throws IOException {
+        ElicCodec codec = ElicCodec.builder().model(ElicModel.bundled()).build();
+        Path sources = RELEASED.resolve("sources");
+        FolderConversion.of(codec, Conversion.encoding(EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING)))
+                .run(sources, out);
+        FolderSummary summary = FolderConversion.of(codec, Conversion.encoding(EncodeOptions.defaults()))
+                .run(sources, out);
+        assertThat(summary.skipped()).isZero();
     }
 
     private void copy(String archive) throws IOException {

@@ -31,6 +31,9 @@ public final class ManifestSettings {
     private static final Pattern FIRST_DECODE = Pattern.compile(
             "(PNG|JPEG) DecodeOptions\\[region=(\\S+), subsampling=(\\S+), storedProfile=\\w+]( strip)?( srgb)?");
 
+    /** Tells a line whose model and quantiser were that release's defaults from one where a user asked for them. */
+    private static final String FIRST_RELEASE = "release=0.1.0";
+
     private final SortedSet<String> words = new TreeSet<>();
 
     private ManifestSettings() {}
@@ -46,24 +49,24 @@ public final class ManifestSettings {
     public static Wanted of(FileConversion conversion, ElicCodec codec) throws IOException {
         EncodeOptions options = conversion.encodeOptions();
         CodingModel model = CodingModel.of(codec.modelFor(options));
+        ManifestSettings first = of(
+                conversion,
+                options.withQuantiser(Quantiser.ROUNDING),
+                codec.hasChosenModel() ? model : CodingModel.COMPACT);
         return new Wanted(
-                of(conversion, options, model),
-                of(
-                        conversion,
-                        options.withQuantiser(Quantiser.ROUNDING),
-                        codec.hasChosenModel() ? model : CodingModel.COMPACT));
+                of(conversion, options, model).toString(),
+                first.flag(FIRST_RELEASE, conversion.format() == null).toString());
     }
 
-    private static String of(FileConversion conversion, EncodeOptions options, CodingModel model) throws IOException {
+    private static ManifestSettings of(FileConversion conversion, EncodeOptions options, CodingModel model)
+            throws IOException {
         ManifestSettings settings = new ManifestSettings();
         if (conversion.format() == null) {
             settings.encoding(options, model);
         } else {
             settings.decoding(conversion.format(), conversion.decodeOptions());
         }
-        return settings.flag("strip", conversion.strip())
-                .flag("srgb", conversion.srgb())
-                .toString();
+        return settings.flag("strip", conversion.strip()).flag("srgb", conversion.srgb());
     }
 
     private void encoding(EncodeOptions options, CodingModel model) throws IOException {
@@ -107,6 +110,7 @@ public final class ManifestSettings {
         if (old.matches()) {
             settings.put("model", old.group(1));
             settings.put("quantiser", "rounding");
+            settings.flag(FIRST_RELEASE, true);
             if (old.group(2).equals("targetBytes")) {
                 settings.put("target-bytes", old.group(3));
             } else if (old.group(2).equals("targetPsnr")) {
