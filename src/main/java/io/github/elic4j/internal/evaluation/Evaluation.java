@@ -109,7 +109,10 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
             // Its means should be over the pictures that ours are.
             Map<String, List<Point>> shared = new HashMap<>(curve.pictures());
             shared.keySet().retainAll(measured);
-            rivals.add(shared.isEmpty() ? curve : RateCurve.ofPictures(curve.name(), shared));
+            rivals.add(
+                    shared.isEmpty()
+                            ? new RateCurve(curve.name(), curve.points())
+                            : RateCurve.ofPictures(curve.name(), shared));
         }
         return rivals;
     }
