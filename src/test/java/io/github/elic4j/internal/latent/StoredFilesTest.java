@@ -32,15 +32,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 
 /** Users keep their files for ever. If this test fails, change the code, never the files. */
-class VersionOneTest {
+class StoredFilesTest {
     private static final Path FOLDER = Path.of("testdata/format");
 
     @ParameterizedTest
     @CsvFileSource(files = "testdata/format/files.tsv", delimiter = '\t', numLinesToSkip = 1)
-    void theFileStillOpens(String name, ImageInfo.Coding coding, int tiles, String latentsSha256) throws Exception {
-        byte[] file = Files.readAllBytes(FOLDER.resolve(name + ".elic"));
+    void versionOneStillOpens(String name, ImageInfo.Coding coding, int tiles, String latentsSha256) throws Exception {
+        assertOpens(FOLDER, 1, name, coding, tiles, latentsSha256);
+    }
+
+    @ParameterizedTest
+    @CsvFileSource(files = "testdata/format/2/files.tsv", delimiter = '\t', numLinesToSkip = 1)
+    void versionTwoStillOpens(String name, ImageInfo.Coding coding, int tiles, String latentsSha256) throws Exception {
+        assertOpens(FOLDER.resolve("2"), 2, name, coding, tiles, latentsSha256);
+    }
+
+    private static void assertOpens(
+            Path folder, int version, String name, ImageInfo.Coding coding, int tiles, String latentsSha256)
+            throws Exception {
+        byte[] file = Files.readAllBytes(folder.resolve(name + ".elic"));
         ImageInfo info = Elic.info(file);
-        assertThat(info.version()).isEqualTo(1);
+        assertThat(info.version()).isEqualTo(version);
         assertThat(info.coding()).isEqualTo(coding);
         assertThat(info.tiles()).isEqualTo(tiles);
         if (coding != ImageInfo.Coding.EXACT) {
@@ -50,7 +62,7 @@ class VersionOneTest {
 
         BufferedImage decoded = Elic.decode(file, DecodeOptions.defaults().withStoredProfile(true));
         Raster actual = decoded.getRaster();
-        Raster expected = Samples.read(FOLDER.resolve(name + ".png")).getRaster();
+        Raster expected = Samples.read(folder.resolve(name + ".png")).getRaster();
         assertThat(actual.getBounds()).isEqualTo(expected.getBounds());
         assertThat(actual.getNumBands()).isEqualTo(expected.getNumBands());
         for (int band = 0; band < expected.getNumBands(); band++) {
@@ -85,15 +97,16 @@ class VersionOneTest {
         ContainerReader reader = new ContainerReader(new ByteArrayInputStream(file), Long.MAX_VALUE);
         TileStreams tiles = reader.readTiles();
         TileGrid grid = reader.header().grid();
-        int channels = BuiltIn.COMPACT.network().architecture().latentChannels();
+        CodingModel model =
+                reader.header().modelHash() == BuiltIn.COMPACT.hash() ? CodingModel.COMPACT : CodingModel.PERCEPTUAL;
+        int channels = model.network().architecture().latentChannels();
         int width = grid.latents().width();
         ByteBuffer out = ByteBuffer.allocate(width * grid.latents().height() * channels * Float.BYTES);
 
         try (Workers workers = new Workers(Runnable::run, 1)) {
             for (int index = 0; index < grid.count(); index++) {
                 Rect tile = grid.latents(index);
-                FeatureMap yHat = CodingModel.COMPACT
-                        .coder()
+                FeatureMap yHat = model.coder()
                         .latents(reader.header(), index, tiles.stream(index, Header.COLOUR_STREAM), workers);
                 for (int y = 0; y < tile.height(); y++) {
                     out.position(((tile.y() + y) * width + tile.x()) * channels * Float.BYTES);
