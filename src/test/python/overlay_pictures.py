@@ -55,7 +55,7 @@ def pages(root):
         ink, top = Image.new("L", (SIDE, SIDE)), 0
         while top < SIDE:
             size = random.randint(11, 26)
-            font = ImageFont.truetype(random.choice(fonts), size)
+            font = ImageFont.truetype(str(random.choice(fonts)), size)
             text = " ".join(word() for _ in range(random.randint(3, 12)))
             ImageDraw.Draw(ink).text((random.randint(-20, 60), top), text, round(6 * 15 ** random.random() ** 1.3), font)
             top += round(size * random.uniform(1.2, 2))

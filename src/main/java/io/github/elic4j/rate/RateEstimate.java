@@ -19,7 +19,7 @@ public record RateEstimate(int width, int height, List<Part> parts, long fileByt
      * The cost of z, or of one pass of one group.
      *
      * @param proxyBits what training sees: one parallel pass, with contexts and bits both at round(y)
-     * @param parallelBits the same pass, with the bits at round(y - μ)
+     * @param parallelBits the same pass, with the bits at the symbols that the quantiser picks for y - μ
      * @param serialBits the closed loop's information content, with probabilities floored at 1e-9
      * @param payloadBytes what the range coder wrote meanwhile
      */

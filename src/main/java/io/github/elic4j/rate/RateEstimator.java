@@ -56,7 +56,7 @@ public final class RateEstimator {
         return estimate(picture, EncodeOptions.quality(quality));
     }
 
-    /** Only the options' quality and quantiser count. */
+    /** The options' quality and quantiser count. A target is not searched for, but one of PSNR picks the compact model. */
     public RateEstimate estimate(BufferedImage picture, EncodeOptions options) throws IOException {
         Tally tally = new Tally(
                 checkedModel(picture, options).network().architecture().groups().size(),
@@ -66,7 +66,7 @@ public final class RateEstimator {
         return new RateEstimate(picture.getWidth(), picture.getHeight(), tally.parts(), file.length, tally.map());
     }
 
-    /** Every latent as one loop sees it. That takes some 35 bytes for each pixel. Only the options' quality and quantiser count. */
+    /** Every latent as one loop sees it. That takes some 35 bytes for each pixel. The options count as in an estimate. */
     public Latents latents(BufferedImage picture, EncodeOptions options, Loop loop) throws IOException {
         CodingModel model = checkedModel(picture, options);
         Rect pixels = Rect.ofSize(picture.getWidth(), picture.getHeight());

@@ -4,6 +4,7 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.bench.Stopwatch.Work;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -19,6 +20,11 @@ import javax.imageio.ImageIO;
 /** The warm timings of {@link SpeedReport}, which starts a JVM with the flags in question for each. */
 public final class Measurements {
     private static final ElicCodec CODEC = ElicCodec.defaults();
+    /** With {@link #ROUNDING}, the work that the peers do. */
+    private static final ElicCodec COMPACT =
+            ElicCodec.builder().model(ElicModel.bundled()).build();
+
+    private static final EncodeOptions ROUNDING = EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING);
     private static final double SECONDS = 3;
 
     private Measurements() {}
@@ -28,6 +34,7 @@ public final class Measurements {
         switch (args[0]) {
             case "photo" -> photo(args[1], args[2], args[3]);
             case "official" -> official(args[1], args[2], args[3]);
+            case "defaults" -> defaults();
             case "scaling" -> scaling();
             case "wrappers" -> {
                 wrappers(768, 512);
@@ -40,8 +47,8 @@ public final class Measurements {
 
     private static void photo(String file, String peerEncode, String peerDecode) throws Exception {
         BufferedImage photo = ImageIO.read(new File(file));
-        List<Work> works = new ArrayList<>(roundTrip(CODEC, photo, 25));
-        works.addAll(roundTrip(CODEC, photo, 75));
+        List<Work> works = new ArrayList<>(roundTrip(COMPACT, photo, ROUNDING.withQuality(25)));
+        works.addAll(roundTrip(COMPACT, photo, ROUNDING.withQuality(75)));
         double[] seconds = Stopwatch.best(2 * SECONDS, works.toArray(Work[]::new));
         for (int i = 0; i < seconds.length; i++) {
             String name = (i % 2 == 0 ? "encode" : "decode") + " q" + (i < 2 ? 25 : 75);
@@ -52,8 +59,7 @@ public final class Measurements {
     private static void official(String model, String file, String peerDecode) throws Exception {
         ElicCodec codec =
                 CODEC.toBuilder().model(ElicModel.load(Path.of(model))).build();
-        byte[] bytes = codec.encode(
-                ImageIO.read(new File(file)), EncodeOptions.defaults().withNetworkOnly(true));
+        byte[] bytes = codec.encode(ImageIO.read(new File(file)), ROUNDING.withNetworkOnly(true));
         printAgainstPeer("decode", Stopwatch.best(SECONDS, () -> codec.decode(bytes))[0], peerDecode);
     }
 
@@ -61,13 +67,34 @@ public final class Measurements {
         System.out.printf("  %s %.3f s = %.2fx", name, seconds, Double.parseDouble(peer) / seconds);
     }
 
+    private static void defaults() throws Exception {
+        BufferedImage photo = Subjects.photo(768, 512);
+        Map<String, List<Work>> steps = new LinkedHashMap<>();
+        steps.put("compact, rounding", roundTrip(COMPACT, photo, ROUNDING));
+        steps.put("with the trellis", roundTrip(COMPACT, photo, EncodeOptions.defaults()));
+        steps.put("perceptual, rounding", roundTrip(CODEC, photo, ROUNDING));
+        steps.put("the defaults", roundTrip(CODEC, photo, EncodeOptions.defaults()));
+        steps.put(
+                "the defaults, network only",
+                roundTrip(CODEC, photo, EncodeOptions.defaults().withNetworkOnly(true)));
+        double[] s = Stopwatch.best(
+                20 * SECONDS, steps.values().stream().flatMap(List::stream).toArray(Work[]::new));
+        int i = 0;
+        for (String name : steps.keySet()) {
+            System.out.printf(
+                    "  %s: encode %.3f s, %+.1f%%; decode %.3f s, %+.1f%%%n",
+                    name, s[i], 100 * (s[i] / s[0] - 1), s[i + 1], 100 * (s[i + 1] / s[1] - 1));
+            i += 2;
+        }
+    }
+
     private static void scaling() throws Exception {
         for (int[] size : new int[][] {{128, 128}, {768, 512}, {2048, 1536}, {4000, 3000}, {8000, 6000}}) {
             BufferedImage photo = Subjects.photo(size[0], size[1]);
             List<Work> works =
-                    new ArrayList<>(roundTrip(CODEC.toBuilder().threads(2).build(), photo, 60));
+                    new ArrayList<>(roundTrip(CODEC.toBuilder().threads(2).build(), photo, EncodeOptions.defaults()));
             if (size[0] == 768 || size[0] == 2048) {
-                works.addAll(roundTrip(CODEC.toBuilder().threads(1).build(), photo, 60));
+                works.addAll(roundTrip(CODEC.toBuilder().threads(1).build(), photo, EncodeOptions.defaults()));
             } else if (size[0] == 8000) {
                 byte[] bytes = CODEC.encode(photo);
                 works.add(() -> CODEC.decode(bytes, DecodeOptions.defaults().withRegion(4000, 2950, 256, 256)));
@@ -88,13 +115,17 @@ public final class Measurements {
                 768,
                 512,
                 Stopwatch.best(
-                        SECONDS, roundTrip(CODEC, Subjects.photo(768, 512), 60).toArray(Work[]::new)));
+                        SECONDS,
+                        roundTrip(CODEC, Subjects.photo(768, 512), EncodeOptions.defaults())
+                                .toArray(Work[]::new)));
         System.out.println();
         printPerPixel(
                 width,
                 height,
                 Stopwatch.best(
-                        0, roundTrip(CODEC, Subjects.photo(width, height), 60).toArray(Work[]::new)));
+                        0,
+                        roundTrip(CODEC, Subjects.photo(width, height), EncodeOptions.defaults())
+                                .toArray(Work[]::new)));
     }
 
     private static void printPerPixel(int width, int height, double[] s) {
@@ -150,9 +181,8 @@ public final class Measurements {
         System.out.println();
     }
 
-    private static List<Work> roundTrip(ElicCodec codec, BufferedImage photo, int quality) {
+    private static List<Work> roundTrip(ElicCodec codec, BufferedImage photo, EncodeOptions options) {
         byte[][] bytes = new byte[1][];
-        return List.of(
-                () -> bytes[0] = codec.encode(photo, EncodeOptions.quality(quality)), () -> codec.decode(bytes[0]));
+        return List.of(() -> bytes[0] = codec.encode(photo, options), () -> codec.decode(bytes[0]));
     }
 }

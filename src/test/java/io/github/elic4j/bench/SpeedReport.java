@@ -27,11 +27,11 @@ public final class SpeedReport {
         Files.createDirectories(WORK);
         ImageIO.write(Subjects.photo(2048, 1536), "png", LARGE.toFile());
         for (String section :
-                args.length > 0 ? List.of(args) : List.of("peers", "scaling", "cold", "wrappers", "heap")) {
+                args.length > 0 ? List.of(args) : List.of("peers", "defaults", "scaling", "cold", "wrappers", "heap")) {
             System.out.println("== " + section);
             switch (section) {
                 case "peers" -> peers();
-                case "scaling" -> onEachJdk(VECTORS, "scaling");
+                case "defaults", "scaling" -> onEachJdk(VECTORS, section);
                 case "cold" -> cold();
                 case "wrappers" -> wrappers();
                 case "heap" -> {
