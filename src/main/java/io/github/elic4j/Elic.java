@@ -1,5 +1,7 @@
 package io.github.elic4j;
 
+import io.github.elic4j.internal.runtime.MemoryBudget;
+
 import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.picture.Headers;
 import java.awt.image.BufferedImage;
@@ -29,6 +31,22 @@ public final class Elic {
 
     public static BufferedImage decode(byte[] file, DecodeOptions options) throws IOException {
         return ElicCodec.defaults().decode(file, options);
+    }
+
+    /** The bytes of heap that all calls in this JVM may hold together. A call that does not fit beside the others waits its turn. */
+    public static long memoryBudget() {
+        return MemoryBudget.bytes();
+    }
+
+    /**
+     * Sets the {@link #memoryBudget()}, and has a call that is larger than it refused as {@code TOO_LARGE}. 0 restores the default:
+     * half of the heap, which a larger call may pass by running alone.
+     */
+    public static void setMemoryBudget(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("the memory budget cannot be negative: " + bytes);
+        }
+        MemoryBudget.set(bytes);
     }
 
     /** Whether data begins with the signature of an .elic file. */

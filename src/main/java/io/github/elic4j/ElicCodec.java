@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Encodes and decodes pictures. Immutable and thread-safe, and cheap to build: the weights live in the models.
  *
- * <p>Bad input gets an {@link ElicException}. A call on an interrupted thread soon throws {@link
+ * <p>A call waits its turn for {@link Elic#memoryBudget() memory}. Bad input gets an {@link ElicException}. A call on an interrupted thread soon throws {@link
  * InterruptedIOException}, and leaves the thread's flag set. Streams are left open, and read no further than the end
  * of the .elic file.
  */

@@ -162,17 +162,13 @@ class BadInputTest {
         refusal(Reason.TOO_LARGE, () -> unlimited.decode(bytes(EXACT, 1 << 24, 1 << 24, "08")));
         assertThat(refusal(Reason.TOO_LARGE, () -> unlimited.decode(sealed(bytes(EXACT, 30_000, 30_000, "80")))))
                 .hasMessageContaining("BufferedImage");
-        // Within the pixel limit, but one band of g_s is larger than any heap that the tests run in.
-        byte[] wide = sealed(bytes(START, "00", 1_500_000, 160, "80", BUNDLED));
-        assertThat(refusal(Reason.TOO_LARGE, wide)).hasMessageContainingAll("heap", "needs about");
 
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(16 << 20);
     }
 
     @Test
-    void aRegionOfAPictureTooLargeForTheHeapStillDecodes() throws IOException {
+    void aRegionOfAVeryWidePictureDecodes() throws IOException {
         byte[] wide = sealed(bytes(START, "00", 1_000_000, 16, "80", BUNDLED));
-        refusal(Reason.TOO_LARGE, wide);
         DecodeOptions corner = DecodeOptions.defaults().withRegion(0, 0, 20, 10);
         assertThat(Elic.decode(wide, corner).getWidth()).isEqualTo(20);
     }

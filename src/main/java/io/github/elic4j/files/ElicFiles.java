@@ -1,5 +1,8 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.batch.FileConversion;
+
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
@@ -26,12 +29,13 @@ public final class ElicFiles {
     /** Encodes a PNG, JPEG, TIFF, WebP, BMP or GIF file. {@code elic} is replaced in one step, or not at all. */
     public static void encode(ElicCodec codec, Path picture, Path elic, EncodeOptions options) throws IOException {
         AtomicFile.checkTarget(picture, elic, true);
-        AtomicFile.write(elic, true, encode(codec, Picture.read(picture, codec.maxPixels()), options));
+        byte[] file = FileConversion.encoding(options).inOneTurn(codec, () -> encode(codec, Picture.read(picture, codec.maxPixels()), options));
+        AtomicFile.write(elic, true, file);
     }
 
     /** Encodes the bytes of a picture file. */
     public static byte[] encode(ElicCodec codec, byte[] picture, EncodeOptions options) throws IOException {
-        return encode(codec, Picture.read(picture, codec.maxPixels()), options);
+        return FileConversion.encoding(options).apply(codec, picture);
     }
 
     /** Encodes a picture with its metadata. A part of the metadata that the options hold replaces the picture's. */
@@ -55,23 +59,24 @@ public final class ElicFiles {
         PictureFormat format = PictureFormat.of(picture);
         AtomicFile.checkTarget(elic, picture, true);
         try (InputStream in = Files.newInputStream(elic)) {
-            Picture decoded = decode(codec, in, options);
-            AtomicFile.write(picture, true, out -> decoded.write(format, out));
+            FileConversion.decoding(format, options).inOneTurn(codec, () -> {
+                Picture decoded = decode(codec, in, options);
+                AtomicFile.write(picture, true, out -> decoded.write(format, out));
+                return picture;
+            });
         }
     }
 
     /** Decodes to the bytes of a PNG or JPEG file. */
     public static byte[] decode(ElicCodec codec, byte[] elic, PictureFormat format, DecodeOptions options)
             throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        decode(codec, elic, options).write(format, out);
-        return out.toByteArray();
+        return FileConversion.decoding(format, options).apply(codec, elic);
     }
 
     /** Decodes to unconverted samples and their metadata. Reads the stream to its end and leaves it open. */
     public static Picture decode(ElicCodec codec, InputStream elic, DecodeOptions options) throws IOException {
         byte[] start = elic.readNBytes(Elic.MAGIC_BYTES);
-        return decode(codec, Elic.isElic(start) ? Bytes.join(start, elic.readAllBytes()) : start, options);
+        return Claim.during(() -> decode(codec, Elic.isElic(start) ? Bytes.join(start, Claim.counting(elic).readAllBytes()) : start, options));
     }
 
     private static Picture decode(ElicCodec codec, byte[] elic, DecodeOptions options) throws IOException {

@@ -1,5 +1,7 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.internal.runtime.Claim;
+
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.JpegWriter;
@@ -57,19 +59,11 @@ public final class Picture {
         SourceFormat.of(start);
         PushbackInputStream whole = new PushbackInputStream(in, SourceFormat.SIGNATURE_BYTES);
         whole.unread(start);
-        try {
-            return read(whole.readAllBytes(), maxPixels);
-        } catch (OutOfMemoryError e) {
-            throw MemoryBudget.exhausted(e);
-        }
+        return Claim.during(() -> read(Claim.counting(whole).readAllBytes(), maxPixels));
     }
 
-    public static Picture read(byte[] file, long maxPixels) throws ElicException {
-        try {
-            return new Picture(SourceFormat.of(file).read(file, maxPixels).normalised());
-        } catch (OutOfMemoryError e) {
-            throw MemoryBudget.exhausted(e);
-        }
+    public static Picture read(byte[] file, long maxPixels) throws IOException {
+        return Claim.during(() -> new Picture(SourceFormat.of(file).read(file, maxPixels).normalised()));
     }
 
     /** The picture in sRGB. One with a profile is converted at each call. */

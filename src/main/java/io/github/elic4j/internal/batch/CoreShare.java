@@ -16,10 +16,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 
 /**
- * Runs work on many pictures at once, without running out of memory or leaving cores idle.
+ * Runs work on many pictures at once, without leaving cores idle while pictures wait for memory.
  *
- * <p>The heap is divided equally among the codec's threads, and a picture must hold enough threads to own the memory that it needs. With
- * eight threads, a small picture takes one, so eight run side by side. A picture that needs half the heap takes four, and since
+ * <p>The memory budget is divided equally among the codec's threads, and a picture must hold enough threads to own the memory that it needs. With
+ * eight threads, a small picture takes one, so eight run side by side. A picture that needs half of it takes four, and since
  * it then has them anyway, it is coded on all four.
  */
 public final class CoreShare {
@@ -55,7 +55,7 @@ public final class CoreShare {
                 .mapToLong(tensor -> tensor.size())
                 .sum();
         // What one thread stands for, once the models have their room.
-        double share = Math.max(1, (double) (MemoryBudget.usableBytes() - BYTES_PER_WEIGHT * weights) / threads);
+        double share = Math.max(1, (double) (MemoryBudget.bytes() - BYTES_PER_WEIGHT * weights) / threads);
         // With fewer pictures than threads, each gets more than its memory asks for.
         int fewest = Math.max(1, threads / Math.max(1, jobs.size()));
         Semaphore free = new Semaphore(threads, true);

@@ -1,5 +1,11 @@
 package io.github.elic4j.internal.batch;
 
+import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.picture.CodingModel;
+
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
@@ -32,6 +38,10 @@ public record FileConversion(
         boolean srgb)
         implements Serializable {
     private static final String ELIC = ".elic";
+    private static final long COPY_BYTES_PER_PIXEL = 4;
+
+    /** An opaque copy for JPEG, and the file as it grows in memory. */
+    private static final long WRITING_BYTES_PER_PIXEL = 8;
 
     public static FileConversion encoding(EncodeOptions options) {
         return new FileConversion(options, DecodeOptions.defaults(), null, false, false);
@@ -51,13 +61,32 @@ public record FileConversion(
 
     /** Converts one file's bytes. */
     public byte[] apply(ElicCodec codec, byte[] source) throws IOException {
-        if (format == null) {
-            return ElicFiles.encode(codec, adjusted(Picture.read(source, codec.maxPixels())), encodeOptions);
+        return inOneTurn(codec, () -> {
+            if (format == null) {
+                return ElicFiles.encode(codec, adjusted(Picture.read(source, codec.maxPixels())), encodeOptions);
+            }
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            adjusted(ElicFiles.decode(codec, new ByteArrayInputStream(source), decodeOptions))
+                    .write(format, out);
+            return out.toByteArray();
+        });
+    }
+
+    /** Runs this conversion's steps, of which the first waits for the memory of all. */
+    public <T> T inOneTurn(ElicCodec codec, Claim.Call<T> steps) throws IOException {
+        return Claim.during((width, height) -> afterFirstStep(codec, width, height), steps);
+    }
+
+    private Need afterFirstStep(ElicCodec codec, int width, int height) {
+        Need copies = Need.NOTHING.plusPerhaps(((srgb ? COPY_BYTES_PER_PIXEL : 0) + (format == null ? 0 : WRITING_BYTES_PER_PIXEL)) * width * height);
+        if (format != null) {
+            return copies;
         }
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        adjusted(ElicFiles.decode(codec, new ByteArrayInputStream(source), decodeOptions))
-                .write(format, out);
-        return out.toByteArray();
+        CodingModel model = CodingModel.of(codec.modelFor(encodeOptions));
+        // The picture may yet be turned.
+        Need wide = ImageEncoder.need(width, height, encodeOptions, model, MemoryBudget.threads(codec.threads()));
+        Need tall = ImageEncoder.need(height, width, encodeOptions, model, MemoryBudget.threads(codec.threads()));
+        return copies.plus(new Need("", Math.min(wide.least(), tall.least()), Math.max(wide.most(), tall.most()), wide.shared()));
     }
 
     private Picture adjusted(Picture picture) throws IOException {
@@ -73,7 +102,7 @@ public record FileConversion(
         } else if (!Elic.isElic(start)) {
             return start;
         }
-        return Bytes.join(start, in.readAllBytes());
+        return Bytes.join(start, Claim.counting(in).readAllBytes());
     }
 
     /** The source's area, or 0 if that cannot be told; converting it then says why. */

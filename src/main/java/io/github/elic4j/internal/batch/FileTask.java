@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.batch;
 
+import io.github.elic4j.internal.runtime.Claim;
+
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
@@ -118,7 +120,7 @@ public record FileTask(
     /** Every failure but an interruption becomes the entry's error. */
     public Outcome run(Run run, ElicCodec codec) throws InterruptedIOException {
         try {
-            return convert(run, codec);
+            return Claim.during(() -> convert(run, codec));
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (Thread.currentThread().isInterrupted()) {
                 throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);

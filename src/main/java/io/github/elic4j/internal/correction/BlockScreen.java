@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.correction;
 
+import io.github.elic4j.internal.pixels.Rect;
+
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
 import io.github.elic4j.internal.container.Layout;
@@ -42,6 +44,9 @@ public final class BlockScreen {
     /** With fewer visible pixels than this, ordinary rounding noise can take a block under the floor. */
     private static final int TOO_FEW_TO_TELL = 16;
 
+    /** A row of blocks is measured in pieces of this many pixels, so that a very wide picture needs no long lines. */
+    private static final int PIECE = 4096;
+
     private final Layout layout;
     private final PixelSource picture;
     private final int columns;
@@ -68,7 +73,9 @@ public final class BlockScreen {
     public static boolean[] suspects(
             Layout layout, PixelSource picture, BuiltIn model, Quality quality, Workers workers) {
         BlockScreen screen = new BlockScreen(layout, picture);
-        workers.forEach(screen.rows, (row, worker) -> screen.measure(row));
+        int pieces = (layout.width() - 1) / PIECE + 1;
+        Rect whole = Rect.ofSize(layout.width(), layout.height());
+        workers.forEach(screen.rows * pieces, (task, worker) -> screen.measure(new Rect(task % pieces * PIECE, task / pieces * LATENT_SIZE, PIECE, LATENT_SIZE).intersect(whole)));
         return screen.judge(model, quality);
     }
 
@@ -105,26 +112,26 @@ public final class BlockScreen {
         return most;
     }
 
-    private void measure(int row) {
-        int top = row * LATENT_SIZE;
-        int height = Math.min(LATENT_SIZE, layout.height() - top);
-        byte[] bytes = new byte[3 * layout.width()];
-        Line above = new Line(layout.width()).read(top - 1, bytes);
-        Line here = new Line(layout.width()).read(top, bytes);
-        Line below = new Line(layout.width());
-        for (int y = top; y < top + height; y++) {
+    private void measure(Rect piece) {
+        int first = piece.y() / LATENT_SIZE * columns + piece.x() / LATENT_SIZE;
+        byte[] bytes = new byte[3 * (piece.width() + 2)];
+        Line above = new Line(piece).read(piece.y() - 1, bytes);
+        Line here = new Line(piece).read(piece.y(), bytes);
+        Line below = new Line(piece);
+        for (int y = piece.y(); y < piece.bottom(); y++) {
             below.read(y + 1, bytes);
-            addEnergies(above, here, below, row * columns);
+            addEnergies(above, here, below, first);
             Line spare = above;
             above = here;
             here = below;
             below = spare;
             if (layout.alpha()) {
-                countVisible(y, bytes, row * columns);
+                picture.readAlpha(piece.x(), y, piece.width(), bytes);
+                countVisible(bytes, piece.width(), first);
             }
         }
-        for (int column = 0, block = row * columns; column < columns; column++, block++) {
-            int pixels = height * Math.min(LATENT_SIZE, layout.width() - column * LATENT_SIZE);
+        for (int left = 0, block = first; left < piece.width(); left += LATENT_SIZE, block++) {
+            int pixels = piece.height() * Math.min(LATENT_SIZE, piece.width() - left);
             // A second difference has a gain of 4. Colour is 2/9 (u² + v² - uv), and brightness a third of the sum.
             colour[block] *= 2f / (9 * 16 * pixels);
             checker[block] /= 9f * 256 * pixels;
@@ -134,13 +141,14 @@ public final class BlockScreen {
     }
 
     private void addEnergies(Line above, Line here, Line below, int firstBlock) {
+        int width = here.piece.width();
         int[] u = here.redLessGreen;
         int[] v = here.blueLessGreen;
-        for (int left = 0, block = firstBlock; left < layout.width(); left += LATENT_SIZE, block++) {
+        for (int left = 0, block = firstBlock; left < width; left += LATENT_SIZE, block++) {
             int colourSum = 0;
             long checkerSum = 0;
             int textureSum = 0;
-            for (int x = left, end = Math.min(left + LATENT_SIZE, layout.width()); x < end; x++) {
+            for (int x = left, end = Math.min(left + LATENT_SIZE, width); x < end; x++) {
                 int twiceU = 2 * u[x + 1];
                 int twiceV = 2 * v[x + 1];
                 int uAcross = u[x] + u[x + 2] - twiceU;
@@ -160,11 +168,10 @@ public final class BlockScreen {
         }
     }
 
-    private void countVisible(int y, byte[] alpha, int firstBlock) {
-        picture.readAlpha(0, y, layout.width(), alpha);
-        for (int left = 0, block = firstBlock; left < layout.width(); left += LATENT_SIZE, block++) {
+    private void countVisible(byte[] alpha, int width, int firstBlock) {
+        for (int left = 0, block = firstBlock; left < width; left += LATENT_SIZE, block++) {
             int count = 0;
-            for (int x = left, end = Math.min(left + LATENT_SIZE, layout.width()); x < end; x++) {
+            for (int x = left, end = Math.min(left + LATENT_SIZE, width); x < end; x++) {
                 count += alpha[x] == 0 ? 0 : 1;
             }
             visible[block] += count;
@@ -176,8 +183,9 @@ public final class BlockScreen {
         return Math.max(0, at < length ? Math.min(Math.abs(at), length - 1) : length - 2);
     }
 
-    /** A row of the picture. All arrays but the last have one mirrored pixel more at each end. */
+    /** A row of a piece. All arrays but the last have one pixel more at each end, mirrored at the picture's edge. */
     private final class Line {
+        final Rect piece;
         final int[] redLessGreen;
         final int[] blueLessGreen;
         /** R + G + B. */
@@ -185,7 +193,9 @@ public final class BlockScreen {
         /** Its second difference along the row. */
         final int[] sumAcross;
 
-        Line(int width) {
+        Line(Rect piece) {
+            this.piece = piece;
+            int width = piece.width();
             redLessGreen = new int[width + 2];
             blueLessGreen = new int[width + 2];
             sum = new int[width + 2];
@@ -193,13 +203,14 @@ public final class BlockScreen {
         }
 
         Line read(int y, byte[] rgb) {
-            int width = layout.width();
-            picture.readRgb(0, mirrored(y, layout.height()), width, rgb);
-            for (int x = 0; x < width; x++) {
-                set(x + 1, rgb, 3 * x);
+            int width = piece.width();
+            int from = Math.max(0, piece.x() - 1);
+            picture.readRgb(from, mirrored(y, layout.height()), Math.min(layout.width(), piece.right() + 1) - from, rgb);
+            for (int x = 0, at = 3 * (piece.x() - from); x < width; x++, at += 3) {
+                set(x + 1, rgb, at);
             }
-            set(0, rgb, 3 * mirrored(-1, width));
-            set(width + 1, rgb, 3 * mirrored(width, width));
+            set(0, rgb, 3 * (mirrored(piece.x() - 1, layout.width()) - from));
+            set(width + 1, rgb, 3 * (mirrored(piece.right(), layout.width()) - from));
             for (int x = 0; x < width; x++) {
                 sumAcross[x] = sum[x] + sum[x + 2] - 2 * sum[x + 1];
             }

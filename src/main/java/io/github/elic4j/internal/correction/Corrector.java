@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.correction;
 
+import io.github.elic4j.internal.model.Architecture;
+
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
 import io.github.elic4j.internal.container.Header;
@@ -44,7 +46,6 @@ public final class Corrector {
     private final List<Set<Rect>> readers = new ArrayList<>();
 
     private final Map<Rect, FeatureMap> yHats = new HashMap<>();
-    private final Map<Integer, FeatureMap> decodedAgain = new HashMap<>();
 
     /** The latents around a window that g_s reads. */
     private final int margin;
@@ -70,6 +71,13 @@ public final class Corrector {
                 sourcesOf(window).forEach(source -> readers.get(source).add(window));
             }
         }
+    }
+
+    /** The most that the copies of ŷ take: those that are kept, and the windows of the three tiles that one decoded tile borders on. */
+    public static long mostBytes(TileGrid grid, Architecture architecture) {
+        Rect window = grid.latents(0).grow(architecture.synthesisReach());
+        long perTile = 2 * window.area() * architecture.latentChannels() * Float.BYTES;
+        return Math.min(perTile * grid.count(), MemoryBudget.keptLatentBytes() + 3 * perTile);
     }
 
     private List<Rect> windowsOver(Rect tile, boolean[] suspects) {
@@ -140,12 +148,13 @@ public final class Corrector {
     private FeatureMap takeYHat(Rect window, List<byte[]> colour) {
         for (int source : sourcesOf(window)) {
             if (readers.get(source).contains(window)) {
-                FeatureMap yHat = decodedAgain.computeIfAbsent(
-                        source, tile -> network.latents(header, tile, ByteBuffer.wrap(colour.get(tile)), workers));
-                copyToWindow(source, yHat, window);
-            }
-            if (readers.get(source).isEmpty()) {
-                decodedAgain.remove(source);
+                FeatureMap yHat = network.latents(header, source, ByteBuffer.wrap(colour.get(source)), workers);
+                // Keeping it for later rows of tiles too would take memory in step with the picture's width.
+                for (Rect reader : List.copyOf(readers.get(source))) {
+                    if (reader.y() / grid.tileLatents() == window.y() / grid.tileLatents()) {
+                        copyToWindow(source, yHat, reader);
+                    }
+                }
             }
         }
         return Objects.requireNonNull(yHats.remove(window));

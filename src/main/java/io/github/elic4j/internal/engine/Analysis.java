@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.engine;
 
+import io.github.elic4j.internal.engine.kernel.Split;
+
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -17,20 +19,19 @@ public final class Analysis {
     private final Pipeline pipeline;
     private final Workers workers;
     private final RgbSource picture;
-    private final int width;
-    private final int height;
+    private final Rect pixels;
     private final float[] levels = new float[256];
     private final byte[][] lines;
 
-    public Analysis(Session session, int width, int height, RgbSource picture) {
+    /** @param pixels the whole picture, or some of its columns from the corner of a patch of y on; see {@link #margin} */
+    public Analysis(Session session, Rect pixels, RgbSource picture) {
         this.workers = session.workers();
         this.picture = picture;
-        this.width = width;
-        this.height = height;
+        this.pixels = pixels;
         for (int level = 0; level < levels.length; level++) {
             levels[level] = level / 255f - session.network().settings().inputOffset();
         }
-        Rect folded = Rect.ofSize(width, height).cells(Architecture.LATENT_SIZE).times(Architecture.LATENT_SIZE / 2);
+        Rect folded = pixels.cells(Architecture.LATENT_SIZE).times(Architecture.LATENT_SIZE / 2);
         this.lines = new byte[workers.threads()][2 * RGB * folded.width()];
         List<Layer> layers = session.network().architecture().analysis().layers();
         session.pack(session.network().architecture().analysis().convs());
@@ -38,6 +39,25 @@ public final class Analysis {
         pipeline = new Pipeline(session, folded, FOLDED, 1, this::fill);
         pipeline.add(first, folded, first.out());
         pipeline.add(new Layer.Sequence(layers.subList(1, layers.size())));
+    }
+
+    /**
+     * How many latents from a cut edge y has the very bits of the whole picture's. Each layer reaches a whole patch, for the reason
+     * that {@link Synthesis} gives.
+     */
+    public static int margin(Architecture architecture) {
+        List<Layer> layers = architecture.analysis().layers();
+        int positions = 0;
+        for (int i = layers.size() - 1; i >= 0; i--) {
+            positions = layers.get(i) instanceof Conv conv
+                    ? conv.stride() * (wholePatches(positions) + conv.kernel() / 2)
+                    : positions + FeatureMap.PATCH * layers.get(i).reach();
+        }
+        return wholePatches(Split.ceilDiv(positions, Architecture.LATENT_SIZE));
+    }
+
+    private static int wholePatches(int positions) {
+        return Split.ceilDiv(positions, FeatureMap.PATCH) * FeatureMap.PATCH;
     }
 
     /** A map that holds at least the rows of y from {@code top} to {@code bottom}. Rows above are gone for good. */
@@ -51,8 +71,8 @@ public final class Analysis {
             int y = band.y() + row;
             byte[] line = lines[worker];
             for (int half = 0; half < 2; half++) {
-                picture.readRgb(0, Math.min(2 * y + half, height - 1), width, line);
-                for (int i = RGB * width; i < line.length; i++) {
+                picture.readRgb(pixels.x(), Math.min(2 * y + half, pixels.height() - 1), pixels.width(), line);
+                for (int i = RGB * pixels.width(); i < line.length; i++) {
                     line[i] = line[i - RGB];
                 }
                 spread(line, map, y, half * FOLDED / 2);
@@ -62,9 +82,9 @@ public final class Analysis {
 
     private void spread(byte[] line, FeatureMap map, int y, int firstChannel) {
         float[] data = map.data(y);
-        int start = map.index(0, y) + firstChannel;
+        int start = map.index(map.area().x(), y) + firstChannel;
         for (int x = 0; x < map.width(); x++) {
-            int at = start + map.columnOffset(x);
+            int at = start + map.columnOffset(map.area().x() + x);
             for (int i = 0; i < FOLDED / 2; i++) {
                 data[at + i] = levels[line[x * (FOLDED / 2) + i] & 0xff];
             }

@@ -1,5 +1,10 @@
 package io.github.elic4j.internal.engine;
 
+import java.util.EnumMap;
+import io.github.elic4j.internal.runtime.Need;
+import java.util.List;
+import java.util.Map;
+
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -8,42 +13,59 @@ import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
 
-/** Foresees a call's memory from sizes alone, so that a picture that cannot fit is refused before any work. */
+/** Foresees the engine's memory from sizes alone, so that a call can wait for it, or be refused, before any work. */
 public final class HeapEstimate {
-    /** Offsets within a row of patches must stay clear of {@link Arena#OUTSIDE}. */
-    private static final long MAX_ROW_LENGTH = 1 << 29;
-
     private static final long FIXED_LENGTH = 2L * Arena.SLAB;
     private static final long LENGTH_PER_THREAD = 3 << 19;
     /** Each convolution keeps about this many rows of its input between bands. */
     private static final int KEPT_ROWS = 4;
     /** Coding a tile holds about this many maps as deep as y. */
     private static final int TILE_MAPS = 5;
+    /** For the gaps between slices, and for bands that are taller than they must be. */
+    private static final double SLACK = 1.4;
 
-    private HeapEstimate() {}
+    private final Architecture architecture;
+    private final Engine engine;
+    private final Map<Role.Part, Long> weightBytes = new EnumMap<>(Role.Part.class);
 
-    public static long bytes(Architecture architecture, boolean encoding, Rect latents, int tileLatents, int threads) {
-        long length = FIXED_LENGTH + threads * LENGTH_PER_THREAD;
+    public HeapEstimate(Engine engine) {
+        this.engine = engine;
+        architecture = engine.network().architecture();
         for (Conv conv : architecture.convs()) {
-            if (conv.role().part() != (encoding ? Role.Part.DECODER : Role.Part.ENCODER)) {
-                length += conv.kernel() > 1 && WinogradFilter.keepsPlanes(conv)
-                        ? WinogradFilter.planeLength(conv)
-                        : (long) conv.in() * conv.out() * conv.kernel() * conv.kernel();
-            }
+            long length = conv.kernel() > 1 && WinogradFilter.keepsPlanes(conv)
+                    ? WinogradFilter.planeLength(conv)
+                    : (long) conv.in() * conv.out() * conv.kernel() * conv.kernel();
+            weightBytes.merge(conv.role().part(), length * Float.BYTES, Long::sum);
         }
+    }
+
+    /** The packed weights of a part, which all calls on this model share. An overlay counts its base's as its own. */
+    public Need weights(Role.Part part) {
+        long bytes = weightBytes.getOrDefault(part, 0L);
+        return new Need("", bytes, 0, Map.of(List.of(engine, part), bytes));
+    }
+
+    /** The maps of g_a or g_s over these latents, and those of the entropy model in one tile. */
+    public Need maps(boolean encoding, Rect latents, int tileLatents, int threads) {
+        long length = 0;
         Sequence transform = encoding ? architecture.analysis() : architecture.synthesis();
         long scale = encoding ? Architecture.LATENT_SIZE : 1;
         for (Conv conv : transform.convs()) {
-            long row = (latents.width() * scale + FeatureMap.PATCH) * conv.in();
-            if (row * FeatureMap.PATCH > MAX_ROW_LENGTH) {
-                return Long.MAX_VALUE / 2;
-            }
-            length += row * KEPT_ROWS;
+            length += (latents.width() * scale + FeatureMap.PATCH) * conv.in() * KEPT_ROWS;
             scale = conv.kind() == Kind.TRANSPOSED ? scale * conv.stride() : scale / conv.stride();
         }
-        long tileRows = Math.min(tileLatents, latents.height() + FeatureMap.PATCH);
-        long tileColumns = Math.min(tileLatents, latents.width() + FeatureMap.PATCH);
-        length += tileRows * (latents.width() + TILE_MAPS * tileColumns) * architecture.latentChannels();
-        return length * Float.BYTES;
+        length += Math.min(tileLatents, latents.height() + FeatureMap.PATCH) * (long) latents.width() * architecture.latentChannels();
+        return floats(length).plus(tileMaps(latents, tileLatents, threads));
+    }
+
+    /** The latter alone, with the threads' scratch. */
+    public Need tileMaps(Rect latents, int tileLatents, int threads) {
+        long rows = Math.min(tileLatents, latents.height() + FeatureMap.PATCH);
+        long columns = Math.min(tileLatents, latents.width() + FeatureMap.PATCH);
+        return floats(FIXED_LENGTH + threads * LENGTH_PER_THREAD + TILE_MAPS * rows * columns * architecture.latentChannels());
+    }
+
+    private static Need floats(long length) {
+        return new Need("", length * Float.BYTES, (long) (SLACK * length * Float.BYTES));
     }
 }

@@ -25,10 +25,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** One call's use of an {@link Engine}: its quality, threads and working memory. Its maps are void once it is closed. */
 public final class Session implements AutoCloseable {
-    /** Working memory between calls, given up when the heap runs short. */
+    /** Arenas between calls, with the portable kernels' scratch, given up when the heap runs short. */
     private static final Deque<SoftReference<Arena>> IDLE = new ConcurrentLinkedDeque<>();
-
-    private static final int KEPT_SLABS = 16;
 
     private final Engine engine;
     private final Quality quality;
@@ -104,7 +102,7 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        arena.reset(KEPT_SLABS);
+        arena.reset();
         IDLE.push(new SoftReference<>(arena));
     }
 

@@ -1,5 +1,8 @@
 package io.github.elic4j.internal.evaluation;
 
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.internal.batch.CoreShare;
@@ -83,6 +86,7 @@ final class EvaluationRun {
         volatile @Nullable String failure;
 
         private final Measurement[] measurements = new Measurement[coders.size()];
+        private final Lock reading = new ReentrantLock();
         private @Nullable BufferedImage image;
         private long pixels = -1;
         private int width;
@@ -114,7 +118,17 @@ final class EvaluationRun {
         }
 
         /** Null once the picture has failed. */
-        private synchronized @Nullable BufferedImage take() throws IOException {
+        private @Nullable BufferedImage take() throws IOException {
+            // Reading waits for memory, and inside a monitor that would pin a virtual thread.
+            reading.lock();
+            try {
+                return takeLocked();
+            } finally {
+                reading.unlock();
+            }
+        }
+
+        private @Nullable BufferedImage takeLocked() throws IOException {
             BufferedImage taken = image;
             if (started++ == 0) {
                 taken = PlainPicture.of(picture.image());

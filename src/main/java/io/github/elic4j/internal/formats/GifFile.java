@@ -45,12 +45,12 @@ final class GifFile {
         if (frames != 1) {
             throw SourceFormat.GIF.severalPictures(frames, "frames");
         }
-        BufferedImage frame = SourceFormat.GIF.decode(file, 0, maxPixels);
         Rectangle place = new Rectangle(
-                numbers.getChar(frameAt + 1), numbers.getChar(frameAt + 3), frame.getWidth(), frame.getHeight());
+                numbers.getChar(frameAt + 1), numbers.getChar(frameAt + 3), numbers.getChar(frameAt + 5), numbers.getChar(frameAt + 7));
         int width = Math.max(numbers.getChar(6), place.x + place.width);
         int height = Math.max(numbers.getChar(8), place.y + place.height);
-        SourceFormat.GIF.checkSize(width, height, maxPixels);
+        SourceFormat.GIF.admit(width, height, maxPixels);
+        BufferedImage frame = SourceFormat.GIF.decode(file, 0, maxPixels);
         return new StoredPicture(onCanvas(frame, place, width, height), profile, null, xmp);
     }
 

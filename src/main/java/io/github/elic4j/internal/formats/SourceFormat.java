@@ -1,5 +1,9 @@
 package io.github.elic4j.internal.formats;
 
+import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.runtime.Claim;
+import java.util.concurrent.CancellationException;
+
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
@@ -30,18 +34,28 @@ import javax.imageio.stream.ImageInputStream;
  * happens to have change nothing.
  */
 public enum SourceFormat {
-    PNG,
-    JPEG,
-    GIF,
-    BMP,
-    TIFF,
-    WEBP;
+    PNG(12),
+    JPEG(8),
+    GIF(8),
+    BMP(8),
+    TIFF(20),
+    WEBP(12);
 
     public static final int SIGNATURE_BYTES = 18;
 
     /** Those of libjpeg's warnings that mean lost pixels, and not just an untidy file. */
     private static final List<String> JPEG_DAMAGE =
             List.of("remature end", "bad Huffman code", "bad arithmetic code", "instead of RST");
+
+    /** A file is cleaned in copies before a decoder gets it. */
+    private static final int FILE_COPIES = 3;
+
+    /** The format's deepest usual raster, and a turned or converted copy. */
+    private final long bytesPerPixel;
+
+    SourceFormat(int bytesPerPixel) {
+        this.bytesPerPixel = bytesPerPixel;
+    }
 
     /** A call of a decoder that has its input and has passed the pixel limit. */
     interface Read {
@@ -74,7 +88,12 @@ public enum SourceFormat {
     }
 
     /** The picture as stored: not yet upright, and with whatever profile the file names. */
-    public StoredPicture read(byte[] file, long maxPixels) throws ElicException {
+    public StoredPicture read(byte[] file, long maxPixels) throws IOException {
+        return Claim.during(() -> walk(file, maxPixels));
+    }
+
+    private StoredPicture walk(byte[] file, long maxPixels) throws ElicException {
+        Claim.awaitInput((long) FILE_COPIES * file.length);
         try {
             return switch (this) {
                 case PNG -> PngFile.read(file, maxPixels);
@@ -99,7 +118,7 @@ public enum SourceFormat {
             List<String> warnings = new ArrayList<>();
             reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
             reader.setInput(new ArrayImageInput(file), false, true);
-            checkSize(reader.getWidth(index), reader.getHeight(index), maxPixels);
+            admit(reader.getWidth(index), reader.getHeight(index), maxPixels);
             BufferedImage image = read.from(reader, reader.getDefaultReadParam());
             for (String warning : warnings) {
                 if (JPEG_DAMAGE.stream().anyMatch(warning::contains)) {
@@ -107,7 +126,7 @@ public enum SourceFormat {
                 }
             }
             return image;
-        } catch (ElicException e) {
+        } catch (ElicException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
             throw explained(e);
@@ -182,7 +201,8 @@ public enum SourceFormat {
         }
     }
 
-    void checkSize(long width, long height, long maxPixels) throws ElicException {
+    /** Applies the pixel limit, and waits for the memory that a picture of this size takes. */
+    void admit(long width, long height, long maxPixels) throws ElicException {
         if (width <= 0 || height <= 0) {
             throw damaged("its size is " + width + "x" + height);
         }
@@ -191,6 +211,10 @@ public enum SourceFormat {
                     Reason.TOO_LARGE,
                     "the picture is " + width + "x" + height + ", past the limit of " + maxPixels + " pixels");
         }
+        Claim.await(
+                new Need("reading a " + width + "x" + height + " picture", width * height, bytesPerPixel * width * height),
+                (int) width,
+                (int) height);
     }
 
     ElicException truncated() {

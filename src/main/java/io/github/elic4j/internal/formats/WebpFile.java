@@ -70,7 +70,7 @@ final class WebpFile {
         boolean extended = Bytes.has(file, 12, "VP8X");
         Integer lossy = chunks.get("VP8 ");
         if (lossy != null) {
-            SourceFormat.WEBP.checkSize(
+            SourceFormat.WEBP.admit(
                     numbers.getChar(lossy + 6) & 0x3fff, numbers.getChar(lossy + 8) & 0x3fff, maxPixels);
         } else if (!chunks.containsKey("VP8L")) {
             throw SourceFormat.WEBP.damaged("it holds no picture");
@@ -96,7 +96,7 @@ final class WebpFile {
                 new Rectangle(2 * int24(frameAt), 2 * int24(frameAt + 3), frame.getWidth(), frame.getHeight());
         int width = Math.max(1 + int24(FLAGS_AT + 4), place.x + place.width);
         int height = Math.max(1 + int24(FLAGS_AT + 7), place.y + place.height);
-        SourceFormat.WEBP.checkSize(width, height, maxPixels);
+        SourceFormat.WEBP.admit(width, height, maxPixels);
         return GifFile.onCanvas(frame, place, width, height);
     }
 

@@ -1,5 +1,9 @@
 package io.github.elic4j.internal.latent;
 
+import io.github.elic4j.internal.model.Role;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Need;
+
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header;
@@ -31,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class NetworkCoder {
     private static final int KEPT_QUALITIES = 16;
 
-    /** Takes the tiles in order, on the calling thread and between steps, so it may use the workers. */
+    /** Takes each tile once, on the calling thread and between steps, so it may use the workers. */
     public interface CodedTile {
         /** {@code yHat} starts at (0, 0), and is valid only during the call. */
         void accept(int tile, byte[] stream, FeatureMap yHat);
@@ -40,8 +44,17 @@ public final class NetworkCoder {
     private final Engine engine;
     private final Map<Integer, Steps> stepsByQuality = new ConcurrentHashMap<>();
 
+    private final Strips strips;
+    private final HeapEstimate heap;
+
     public NetworkCoder(Engine engine) {
+        this(engine, new Strips(MemoryBudget.stripLatents()));
+    }
+
+    NetworkCoder(Engine engine, Strips strips) {
         this.engine = engine;
+        this.strips = strips;
+        this.heap = new HeapEstimate(engine);
     }
 
     public Network network() {
@@ -53,15 +66,18 @@ public final class NetworkCoder {
             Header header, RgbSource picture, Workers workers, @Nullable LatentObserver observer, CodedTile out)
             throws ElicException {
         TileGrid grid = header.grid();
-        try (Session session = open(header, workers)) {
-            Analysis analysis = new Analysis(session, grid.width(), grid.height(), picture);
-            for (int index = 0; index < grid.count(); index++) {
-                Rect tile = grid.latents(index);
-                TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
-                encodeTile(session, quantiser(header), index, y, observer, out);
-            }
+        int margin = Analysis.margin(network().architecture()) * Architecture.LATENT_SIZE;
+        for (Rect strip : strips.of(grid.pixels(), grid)) {
+            try (Session session = open(header, workers)) {
+                Analysis analysis = new Analysis(session, strip.grow(margin).intersect(grid.pixels()), picture);
+                for (int index : grid.tilesIn(strip)) {
+                    Rect tile = grid.latents(index);
+                    TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
+                    encodeTile(session, quantiser(header), index, y, observer, out);
+                }
         } catch (Diverged e) {
             throw new ElicException(ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
+        }
         }
     }
 
@@ -105,6 +121,13 @@ public final class NetworkCoder {
     /** Decodes a region of pixels to the very samples of a full decode, asking only for the streams that it needs. */
     public void decode(Header header, IntFunction<ByteBuffer> streams, Rect region, RgbSink out, Workers workers)
             throws ElicException {
+        for (Rect strip : strips.of(region, header.grid())) {
+            decodeStrip(header, streams, strip, out, workers);
+        }
+    }
+
+    private void decodeStrip(Header header, IntFunction<ByteBuffer> streams, Rect region, RgbSink out, Workers workers)
+            throws ElicException {
         TileGrid grid = header.grid();
         try (Session session = open(header, workers)) {
             RowSource latents = (map, band) -> {
@@ -141,8 +164,8 @@ public final class NetworkCoder {
 
     /** g_s of a map taken as a whole picture. Past {@link Architecture#synthesisReach} from a cut edge, it is within 1 of the real decode. */
     public void synthesize(FeatureMap yHat, Quality quality, Rect pixels, RgbSink out, Workers workers) {
+        RowSource latents = (map, band) -> copy(yHat, yHat.area(), map, band, workers);
         try (Session session = engine.open(quality, workers)) {
-            RowSource latents = (map, band) -> copy(yHat, yHat.area(), map, band, workers);
             synthesize(session, yHat.area(), Architecture.HYPER_SIZE, latents, pixels, out);
         }
     }
@@ -163,17 +186,26 @@ public final class NetworkCoder {
                         part.y() + row));
     }
 
-    /** About the most heap that encoding takes, weights included. */
-    public long encodeHeapBytes(TileGrid grid, int threads) {
-        return HeapEstimate.bytes(engine.network().architecture(), true, grid.latents(), grid.tileLatents(), threads);
+    public Need encodeNeed(TileGrid grid, int threads) {
+        Rect latents = strips.largest(grid.pixels(), grid, Analysis.margin(network().architecture()));
+        return heap.maps(true, latents, grid.tileLatents(), threads)
+                .plus(heap.weights(Role.Part.ENCODER))
+                .plus(heap.weights(Role.Part.ENTROPY_MODEL));
     }
 
-    /** The same for decoding a region of pixels. */
-    public long decodeHeapBytes(TileGrid grid, Rect region, int threads) {
+    /** Of decoding a region of pixels. */
+    public Need decodeNeed(TileGrid grid, Rect region, int threads) {
         // To give the very bits of a full decode, g_s reads whole patches where exact arithmetic would read positions.
         int halo = Kernels.PATCH * network().architecture().synthesisReach();
-        Rect latents = region.cells(Architecture.LATENT_SIZE).grow(halo).intersect(grid.latents());
-        return HeapEstimate.bytes(engine.network().architecture(), false, latents, grid.tileLatents(), threads);
+        Rect latents = strips.largest(region, grid, halo);
+        return heap.maps(false, latents, grid.tileLatents(), threads)
+                .plus(heap.weights(Role.Part.ENTROPY_MODEL))
+                .plus(heap.weights(Role.Part.DECODER));
+    }
+
+    /** How many tiles side by side a decode of this region works on at once. */
+    public int tilesAcross(TileGrid grid, Rect region) {
+        return strips.largest(region, grid, 0).cells(grid.tileLatents()).width();
     }
 
     private static RunQuantiser quantiser(Header header) {

@@ -1,5 +1,8 @@
 package io.github.elic4j.internal.picture;
 
+import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.runtime.Claim;
+
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
@@ -36,7 +39,7 @@ public final class ImageDecoder {
     private final Workers workers;
 
     public ImageDecoder(InputStream in, List<CodingModel> models, long maxPixels, Workers workers) throws IOException {
-        reader = new ContainerReader(in, maxPixels);
+        reader = new ContainerReader(Claim.counting(in), maxPixels);
         layout = reader.header().layout();
         // The checksum comes first, so that damage never reads as another model.
         TileStreams tiles = reader.readTiles();
@@ -72,7 +75,7 @@ public final class ImageDecoder {
                     Reason.TOO_LARGE,
                     "a BufferedImage cannot hold " + width + "x" + height + " pixels; decode a region, or subsample");
         }
-        check(region, rasterBytes);
+        await(region, width, height, rasterBytes);
 
         PixelWriter out = new PixelWriter(width, height, grey, layout.alpha());
 
@@ -105,7 +108,7 @@ public final class ImageDecoder {
     /** Decodes everything and keeps nothing. */
     public ImageInfo verify() throws ElicException {
         Rect whole = reader.header().grid().pixels();
-        check(whole, 0);
+        await(whole, 0, 0, 0);
         Headers.metadata(reader);
         byte[] profile = Headers.content(reader, Chunk.Kind.ICC);
         PixelWriter corner = new PixelWriter(1, 1, layout.colour() == Layout.Colour.GREY, layout.alpha());
@@ -117,11 +120,10 @@ public final class ImageDecoder {
         return Headers.info(reader);
     }
 
-    private void check(Rect region, long rasterBytes) throws ElicException {
+    private void await(Rect region, int width, int height, long rasterBytes) throws ElicException {
         decoder.checkTiles(region);
-        MemoryBudget.require(
-                reader.fileBytes() + rasterBytes + decoder.heapBytes(region, workers.threads()),
-                "decoding a " + layout.width() + "x" + layout.height() + " picture");
+        Need own = new Need("decoding a " + layout.width() + "x" + layout.height() + " picture", reader.fileBytes() + rasterBytes, rasterBytes);
+        Claim.await(own.plus(decoder.need(region, workers.threads())), width, height);
     }
 
     private Rect regionOf(DecodeOptions options) throws ElicException {

@@ -1,5 +1,10 @@
 package io.github.elic4j.internal.picture;
 
+import io.github.elic4j.internal.correction.Corrector;
+import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.latent.NetworkCoder;
+import io.github.elic4j.internal.runtime.Claim;
+
 import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
@@ -23,6 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a {@code BufferedImage} and its options to the encoder. */
 public final class ImageEncoder {
+    /** The streams of a picture that is hard to code, and the file that they are copied to. */
+    private static final long FILE_BYTES_PER_PIXEL = 2;
+
+    /** The decoded picture, and the metric's small copies of both. */
+    private static final long SCORING_BYTES_PER_PIXEL = 4;
+
+    /** Whole rows are read to look for colour and for flat areas. */
+    private static final long ROW_BYTES_PER_PIXEL = 32;
 
     private ImageEncoder() {}
 
@@ -30,7 +43,7 @@ public final class ImageEncoder {
             BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, ProgressMeter progress)
             throws IOException {
         Quality quality = model.quality(options);
-        checkHeap(image, options, model, workers);
+        awaitMemory(image, options, model, workers);
         progress.report(0);
 
         PixelReader pixels = PixelReader.of(image);
@@ -68,7 +81,7 @@ public final class ImageEncoder {
             BufferedImage image, EncodeOptions options, CodingModel model, Workers workers, LatentObserver observer)
             throws IOException {
         Quality quality = model.quality(options);
-        checkHeap(image, options, model, workers);
+        awaitMemory(image, options.withNetworkOnly(true), model, workers);
         Layout layout = new Layout(image.getWidth(), image.getHeight(), Colour.RGB, false);
         return new PictureEncoder(
                         layout,
@@ -81,13 +94,35 @@ public final class ImageEncoder {
                 .encode(quality, observer, new ProgressMeter(null));
     }
 
-    private static void checkHeap(BufferedImage image, EncodeOptions options, CodingModel model, Workers workers)
+    private static void awaitMemory(BufferedImage image, EncodeOptions options, CodingModel model, Workers workers)
             throws ElicException {
-        TileGrid grid = new TileGrid(image.getWidth(), image.getHeight(), TileGrid.DEFAULT_TILE_LATENTS);
-        long decoded = options.targetSsimulacra2().isPresent() ? 4L * grid.width() * grid.height() : 0;
-        MemoryBudget.require(
-                bytesOf(image) + decoded + model.coder().encodeHeapBytes(grid, workers.threads()),
-                "encoding a " + grid.width() + "x" + grid.height() + " picture");
+        int width = image.getWidth();
+        int height = image.getHeight();
+        Need held = new Need("encoding a " + width + "x" + height + " picture", bytesOf(image), 0);
+        Claim.await(held.plus(need(width, height, options, model, workers.threads())), width, height);
+    }
+
+    /** The working memory of {@link #encode}. */
+    public static Need need(int width, int height, EncodeOptions options, CodingModel model, int threads) {
+        TileGrid grid = new TileGrid(width, height, TileGrid.DEFAULT_TILE_LATENTS);
+        long pixels = grid.pixels().area();
+        NetworkCoder network = model.coder();
+        Need encoding = network.encodeNeed(grid, threads);
+        Need decoding = network.decodeNeed(grid, grid.pixels(), threads);
+        boolean measures = options.targetPsnr().isPresent() || options.targetSsimulacra2().isPresent();
+        boolean searches = measures || options.targetBytes().isPresent();
+        long scoring = options.targetSsimulacra2().isPresent() ? SCORING_BYTES_PER_PIXEL * pixels : 0;
+        // These stages follow each other. What the network has finished with is kept only until the heap wants it.
+        long largestStage = Math.max(
+                Math.max(encoding.most(), measures ? decoding.most() : 0),
+                (long) threads * 2 * PictureDecoder.PLANE_BYTES_PER_PIXEL * grid.pixels(0).area());
+        Need need = new Need("", encoding.least() + scoring, largestStage + scoring, encoding.shared())
+                .plusPerhaps((searches ? 3 : 1) * FILE_BYTES_PER_PIXEL * pixels + ROW_BYTES_PER_PIXEL * width);
+        if (options.networkOnly() && !measures) {
+            return need;
+        }
+        // Checking a result runs g_s.
+        return need.plus(new Need("", 0, Corrector.mostBytes(grid, model.network().architecture()), decoding.shared()));
     }
 
     private static long bytesOf(BufferedImage image) {

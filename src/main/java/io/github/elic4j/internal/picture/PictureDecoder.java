@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.picture;
 
+import io.github.elic4j.internal.runtime.Need;
+
 import io.github.elic4j.ElicException;
 import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.Header.Coding;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts a file's layers together: colour from the network with its corrections, or exact; then alpha. */
 public final class PictureDecoder {
     /** A plane's int, and a share of its pattern tables. */
-    private static final int PLANE_BYTES_PER_PIXEL = 6;
+    static final int PLANE_BYTES_PER_PIXEL = 6;
 
     private final Header header;
     private final TileStreams tiles;
@@ -35,16 +37,18 @@ public final class PictureDecoder {
     }
 
     /** The working memory of {@link #decode}. */
-    public long heapBytes(Rect region, int threads) {
+    public Need need(Rect region, int threads) {
         TileGrid grid = header.grid();
         Rect tile = grid.pixels(0);
         long plane = (long) PLANE_BYTES_PER_PIXEL * tile.width() * tile.height();
+        int lossless = network == null || header.layout().alpha() ? Math.min(threads, grid.count()) : 0;
+        Need planes = new Need("", plane * lossless, plane * lossless);
         if (network == null) {
-            return plane * Math.min(threads, grid.count());
+            return planes;
         }
-        Rect touched = region.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
-        int openTiles = header.coding() == Coding.CORRECTED ? touched.width() * Math.min(2, touched.height()) : 0;
-        return network.decodeHeapBytes(grid, region, threads) + plane * openTiles;
+        int tileRows = region.cells(grid.tileLatents() * Architecture.LATENT_SIZE).height();
+        int openTiles = header.coding() == Coding.CORRECTED ? network.tilesAcross(grid, region) * Math.min(2, tileRows) : 0;
+        return network.decodeNeed(grid, region, threads).plusPerhaps(plane * Math.max(lossless, openTiles));
     }
 
     /** Finds damage inside the region before any time is spent on it. */
@@ -76,7 +80,7 @@ public final class PictureDecoder {
         RgbSink corrected = header.coding() == Coding.CORRECTED ? new CorrectingSink(header, tiles, region, out) : out;
         RgbSink sink = (x, y, count, rgb) -> {
             corrected.write(x, y, count, rgb);
-            progress.report((y - region.y()) / (double) region.height());
+            progress.report(region.progressAt(x, y, count));
         };
         network.decode(
                 header,

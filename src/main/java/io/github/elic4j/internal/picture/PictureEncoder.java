@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.picture;
 
+import io.github.elic4j.internal.pixels.Rect;
+
 import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Quantiser;
@@ -106,13 +108,14 @@ public final class PictureEncoder {
     private byte[] encodeLossy(Header header, @Nullable LatentObserver observer, ProgressMeter progress)
             throws ElicException {
         Corrector corrector = new Corrector(header, picture, model.coder(), workers, suspects(header.quality()));
-        List<byte[]> streams = new ArrayList<>();
+        List<byte[]> streams = Arrays.asList(new byte[grid.count()][]);
+        Rect whole = grid.pixels();
         RgbSource watched = (x, y, count, rgb) -> {
-            progress.report(ANALYSIS_SHARE * y / layout.height());
+            progress.report(ANALYSIS_SHARE * whole.progressAt(x, y, count));
             picture.readRgb(x, y, count, rgb);
         };
         model.coder().encode(header, watched, workers, observer, (tile, stream, yHat) -> {
-            streams.add(stream);
+            streams.set(tile, stream);
             corrector.offer(tile, yHat);
         });
         List<byte[]> corrections = corrector.correct(streams, progress.part(ANALYSIS_SHARE, 1));

@@ -40,6 +40,15 @@ public record Rect(int x, int y, int width, int height) {
                 left, top, Math.floorDiv(right() - 1, cell) + 1 - left, Math.floorDiv(bottom() - 1, cell) + 1 - top);
     }
 
+    /** How far work has come at a piece of a row, if it goes down one strip of this area after another. */
+    public double progressAt(int left, int row, int count) {
+        return (left - x + (double) count * (row - y) / height) / width;
+    }
+
+    public long area() {
+        return (long) width * height;
+    }
+
     public Rect times(int factor) {
         return new Rect(x * factor, y * factor, width * factor, height * factor);
     }

@@ -3,7 +3,10 @@ package io.github.elic4j.internal.runtime;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 
-/** Every decision that depends on the size of the heap. They change speed, or refuse work, and never change a result. */
+/**
+ * The JVM's one budget, and every decision that depends on the size of the heap. They change speed, or refuse work, and never change a
+ * result. A call takes its part through {@link Claim}.
+ */
 public final class MemoryBudget {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
 
@@ -16,8 +19,10 @@ public final class MemoryBudget {
     /** Each thread has scratch and a share of every band. */
     private static final long BYTES_PER_THREAD = 128 << 20;
 
-    /** The collector needs the rest. */
-    private static final double USABLE = 0.85;
+    /** What the application chose, or 0. */
+    private static volatile long chosen = Math.max(0, Long.getLong("elic4j.memoryBudget", 0));
+
+    static final MemoryQueue QUEUE = new MemoryQueue(budgetFor(chosen));
 
     private MemoryBudget() {}
 
@@ -26,14 +31,30 @@ public final class MemoryBudget {
         return (int) Math.min(wanted, Math.max(2, HEAP / BYTES_PER_THREAD));
     }
 
-    /** What work on many pictures may fill. */
-    public static long usableBytes() {
-        return (long) (USABLE * HEAP);
+    /** By default half of the heap stays with the application and the collector. */
+    private static long budgetFor(long wanted) {
+        return wanted > 0 ? Math.min(wanted, HEAP) : HEAP / 2;
+    }
+
+    /** What all calls together may hold. */
+    public static long bytes() {
+        return QUEUE.budget();
+    }
+
+    /** 0 restores the default. */
+    public static synchronized void set(long bytes) {
+        chosen = bytes;
+        QUEUE.setBudget(budgetFor(bytes));
+    }
+
+    /** The width of the strips that a very wide picture is coded in. */
+    public static int stripLatents() {
+        return TIGHT ? 128 : 256;
     }
 
     /** What an encoder may spend on keeping latents, to save decoding them again when it checks its result. */
     public static long keptLatentBytes() {
-        return HEAP / 16;
+        return bytes() / 8;
     }
 
     /** A model's file lies outside the heap, where by default the JVM allows as much as inside. */
@@ -50,6 +71,16 @@ public final class MemoryBudget {
     public static void require(long bytes, String work) throws ElicException {
         if (bytes > HEAP) {
             throw tooSmall(work + " needs about " + (bytes >> 20) + " MB");
+        }
+    }
+
+    /** A call that is larger than the default budget may still run, alone. A budget that the application chose binds every call. */
+    static void require(Need need) throws ElicException {
+        require(need.least(), need.work());
+        if (chosen > 0 && need.mostWithShared() > bytes()) {
+            throw new ElicException(
+                    Reason.TOO_LARGE,
+                    "too large for the memory budget of " + (bytes() >> 20) + " MB: " + need.work() + " may take " + (need.mostWithShared() >> 20) + " MB");
         }
     }
 

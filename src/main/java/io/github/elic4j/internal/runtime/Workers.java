@@ -1,10 +1,13 @@
 package io.github.elic4j.internal.runtime;
 
+import java.util.concurrent.TimeUnit;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -20,6 +23,11 @@ public final class Workers implements AutoCloseable {
 
     private static final long SPIN_NANOS = 20_000;
 
+    /** A virtual thread keeps its carrier until it yields, and a call may last seconds. */
+    private static final long YIELD_NANOS = 10_000_000;
+
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     /** One of several pieces of work. */
     public interface Task {
         /** No two tasks run at once with the same {@code worker}, which is below {@link #threads()}. */
@@ -31,11 +39,18 @@ public final class Workers implements AutoCloseable {
     private final AtomicIntegerArray hired;
     private volatile @Nullable Job job;
     private volatile boolean closed;
+    private final boolean sharesCores;
+    private long lastYield = System.nanoTime();
 
     public Workers(Executor executor, int threads) {
+        this(executor, threads, false);
+    }
+
+    private Workers(Executor executor, int threads, boolean sharesCores) {
         this.executor = executor;
         this.threads = MemoryBudget.threads(threads);
         this.hired = new AtomicIntegerArray(this.threads);
+        this.sharesCores = sharesCores;
     }
 
     /** What one call of the API does with its threads. */
@@ -43,21 +58,16 @@ public final class Workers implements AutoCloseable {
         T with(Workers workers) throws IOException;
     }
 
-    /** Runs a call of the API, and reports an interrupt and a full heap as its documentation says. */
+    /** Runs a call of the API, with its {@link Claim}. */
     public static <T> T call(Executor executor, int threads, Work<T> work) throws IOException {
-        try (Workers workers = new Workers(executor, threads)) {
-            return work.with(workers);
-        } catch (CancellationException e) {
-            if (!Thread.currentThread().isInterrupted()) {
-                throw e;
+        return Claim.during(() -> {
+            try (Workers workers = new Workers(executor, threads, true)) {
+                return work.with(workers);
             }
-            throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
-        } catch (OutOfMemoryError e) {
-            throw MemoryBudget.exhausted(e);
-        }
+        });
     }
 
-    /** A pool of daemon threads, which end after a minute without work. */
+    /** A pool of daemon threads, which end soon after their work. */
     public static Executor daemonExecutor() {
         return Daemons.POOL;
     }
@@ -86,9 +96,13 @@ public final class Workers implements AutoCloseable {
 
     private void run(int count, int shares, Task task) {
         Thread caller = Thread.currentThread();
+        if (System.nanoTime() - lastYield > YIELD_NANOS) {
+            Thread.yield();
+            lastYield = System.nanoTime();
+        }
         Job current = new Job(count, shares, task, caller);
         job = current;
-        for (int worker = 1; worker < Math.min(threads, count); worker++) {
+        for (int worker = 1; worker < Math.min(usefulThreads(), count); worker++) {
             hire(worker, caller);
         }
         current.work(0);
@@ -103,6 +117,12 @@ public final class Workers implements AutoCloseable {
         if (failure != null) {
             throw Workers.<RuntimeException>unchanged(failure);
         }
+    }
+
+    /** Calls that run side by side divide the cores. A helper without a core would keep its whole call waiting at every step. */
+    private int usefulThreads() {
+        int calls = sharesCores ? MemoryBudget.QUEUE.running() : 1;
+        return calls <= 1 ? threads : Math.min(threads, (CORES + calls - 1) / calls);
     }
 
     /** Throws even a checked exception as it is, which is what the listener that threw it expects. */
@@ -125,7 +145,7 @@ public final class Workers implements AutoCloseable {
     private void help(int worker, Thread caller) {
         // An executor may run this on the calling thread, which has no use for waiting on itself.
         long since = System.nanoTime();
-        while (!closed && Thread.currentThread() != caller) {
+        while (!closed && Thread.currentThread() != caller && worker < usefulThreads()) {
             Job current = job;
             if (current != null && current.work(worker)) {
                 since = System.nanoTime();
@@ -206,7 +226,10 @@ public final class Workers implements AutoCloseable {
     }
 
     private static final class Daemons {
-        static final Executor POOL = Executors.newCachedThreadPool(task -> {
+        /** An idle thread would keep an undeployed application's classes alive, and starting one is cheap beside a call. */
+        private static final long IDLE_SECONDS = 2;
+
+        static final Executor POOL = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
             Thread thread = new Thread(task, "elic4j-worker");
             thread.setDaemon(true);
             return thread;

@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.engine;
 
+import io.github.elic4j.internal.pixels.Rect;
+
 import static io.github.elic4j.testing.Fixtures.relativeError;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -120,7 +122,7 @@ class StagesTest {
         @Test
         void analysis() {
             FeatureMap x = stored("x");
-            Analysis analysis = new Analysis(session, x.width(), x.height(), (left, y, count, rgb) -> {
+            Analysis analysis = new Analysis(session, Rect.ofSize(x.width(), x.height()), (left, y, count, rgb) -> {
                 for (int i = 0; i < 3 * x.width(); i++) {
                     rgb[i] = (byte) Math.round(255 * x.get(i / 3, y, i % 3));
                 }

@@ -1,5 +1,9 @@
 package io.github.elic4j.internal.latent;
 
+import io.github.elic4j.testing.DeafObserver;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.testing.Samples;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.elic4j.internal.container.Header;
@@ -35,6 +39,40 @@ class NetworkCoderTest {
         assertThat(encode(banded, grid, threads, null)).isDeepEqualTo(streams);
         assertThat(decode(banded, grid, streams, grid.pixels(), threads, new HashSet<>()))
                 .isEqualTo(decode(COMPACT, grid, streams, grid.pixels(), 2, new HashSet<>()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1700", "7, 1500"})
+    void stripsChangeNoBit(int kernel, int width) throws IOException {
+        Engine engine = new Engine(kernel == 0 ? BuiltIn.PERCEPTUAL.network() : Fixtures.awkward(kernel), null);
+        NetworkCoder whole = new NetworkCoder(engine);
+        NetworkCoder cut = new NetworkCoder(engine, new Strips(32));
+        TileGrid grid = new TileGrid(width, 140, 8);
+        byte[][] streams = encode(whole, grid, 2, null);
+        assertThat(encode(cut, grid, 2, null)).isDeepEqualTo(streams);
+        assertThat(unroundedLatents(cut, grid)).isEqualTo(unroundedLatents(whole, grid));
+
+        Rect region = new Rect(30, 3, width - 33, 130);
+        byte[] samples = new byte[3 * region.width() * region.height()];
+        cut.decode(header(grid), tile -> ByteBuffer.wrap(streams[tile]), region, sink(region, samples), new Workers(Runnable::run, 1));
+        assertThat(samples).isEqualTo(decode(whole, grid, streams, region, 2, new HashSet<>()));
+    }
+
+    /** Rounding would hide a last bit that differs, until the day that it does not. */
+    private static float[] unroundedLatents(NetworkCoder coder, TileGrid grid) throws IOException {
+        int channels = coder.network().architecture().latentChannels();
+        float[] firstRow = new float[grid.latents().width() * channels];
+        LatentObserver observer = new DeafObserver() {
+            @Override
+            public void beginTile(Rect tile, FeatureMap y) {
+                for (int i = tile.x() * channels; tile.y() == 0 && i < tile.right() * channels; i++) {
+                    firstRow[i] = y.get(i / channels, 0, i % channels);
+                }
+            }
+        };
+        PixelReader picture = PixelReader.of(Samples.photo(grid.width(), 16));
+        coder.encode(header(new TileGrid(grid.width(), 16, 8)), picture, new Workers(Runnable::run, 1), observer, (tile, stream, yHat) -> {});
+        return firstRow;
     }
 
     /** The decoder's picture equals g_s of the encoder's ŷ only if every symbol and every μ agreed. */

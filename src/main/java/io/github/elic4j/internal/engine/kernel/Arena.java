@@ -1,5 +1,9 @@
 package io.github.elic4j.internal.engine.kernel;
 
+import java.lang.ref.SoftReference;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,6 +27,9 @@ public final class Arena {
 
     public static final int SLAB = (1 << 21) - LINE;
     private static final int FIRST = TRASH + LINE;
+
+    /** Slabs between calls, given up when the heap runs short. A call takes them one by one, and so holds no more than it needs. */
+    private static final Deque<SoftReference<float[]>> IDLE = new ConcurrentLinkedDeque<>();
 
     private final int slabLength;
     private final List<float[]> slabs = new ArrayList<>();
@@ -89,8 +96,19 @@ public final class Arena {
     }
 
     private Gap newSlab(int needed) {
-        slabs.add(new float[Math.max(slabLength, FIRST + needed + LINE)]);
+        int length = Math.max(slabLength, FIRST + needed + LINE);
+        slabs.add(length == SLAB ? idleSlab() : new float[length]);
         return whole(slabs.size() - 1);
+    }
+
+    private static float[] idleSlab() {
+        for (SoftReference<float[]> idle = IDLE.poll(); idle != null; idle = IDLE.poll()) {
+            float[] slab = idle.get();
+            if (slab != null) {
+                return slab;
+            }
+        }
+        return new float[SLAB];
     }
 
     private Gap whole(int slab) {
@@ -105,15 +123,16 @@ public final class Arena {
         return lines.get(linesInUse++);
     }
 
-    /** Takes back every slice, and lets go of what only an unusually large picture needed. */
-    public synchronized void reset(int slabsToKeep) {
-        slabs.removeIf(slab -> slab.length != slabLength);
-        slabs.subList(Math.min(slabsToKeep, slabs.size()), slabs.size()).clear();
-        linesInUse = 0;
-        gaps.clear();
-        for (int slab = 0; slab < slabs.size(); slab++) {
-            gaps.add(whole(slab));
+    /** Takes back every slice, and leaves the slabs to other arenas. */
+    public synchronized void reset() {
+        for (int slab = slabs.size() - 1; slab >= 0; slab--) {
+            if (slabs.get(slab).length == SLAB) {
+                IDLE.push(new SoftReference<>(slabs.get(slab)));
+            }
         }
+        slabs.clear();
+        gaps.clear();
+        linesInUse = 0;
     }
 
     private record Gap(int slab, int at, int length) implements Comparable<Gap> {

@@ -1,0 +1,108 @@
+package io.github.elic4j;
+
+import io.github.elic4j.files.ElicFiles;
+import java.util.concurrent.locks.Condition;
+import java.awt.image.BufferedImage;
+import io.github.elic4j.testing.Samples;
+import org.junit.jupiter.api.Test;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import io.github.elic4j.testing.Jvms;
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.Executors;
+import java.util.List;
+import io.github.elic4j.files.Picture;
+import java.io.InterruptedIOException;
+import io.github.elic4j.files.PictureFormat;
+import java.util.concurrent.ExecutorService;
+import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.FutureTask;
+
+/** Each program gets a small heap of its own, in which running out of memory ends the JVM. */
+class ServerLoadTest {
+    private static String run(int megabytes, Class<?> program) throws Exception {
+        return Jvms.run(Jvms.VECTORS + " -XX:+ExitOnOutOfMemoryError -Xmx" + megabytes + "m", program);
+    }
+
+    @Test
+    void manyCallsAtOnceAllSucceed() throws Exception {
+        assertThat(run(256, Crowd.class)).isEqualTo("32 sound");
+    }
+
+    /** Together these need several times the heap. */
+    static final class Crowd {
+        public static void main(String[] args) throws Exception {
+            ElicCodec codec = ElicCodec.defaults();
+            ByteArrayOutputStream png = new ByteArrayOutputStream();
+            Picture.of(Samples.photo(640, 400)).write(PictureFormat.PNG, png);
+            byte[] upload = png.toByteArray();
+            byte[] stored = ElicFiles.encode(codec, upload, EncodeOptions.defaults());
+            byte[] served = ElicFiles.decode(codec, stored, PictureFormat.JPEG, DecodeOptions.defaults());
+            List<Callable<Boolean>> requests = new ArrayList<>();
+            for (int i = 0; i < 16; i++) {
+                requests.add(() -> Arrays.equals(stored, ElicFiles.encode(codec, upload, EncodeOptions.defaults())));
+                requests.add(() -> Arrays.equals(served, ElicFiles.decode(codec, stored, PictureFormat.JPEG, DecodeOptions.defaults())));
+            }
+            ExecutorService threads = Executors.newCachedThreadPool();
+            List<Future<Boolean>> answers = threads.invokeAll(requests);
+            threads.shutdown();
+            int sound = 0;
+            for (Future<Boolean> answer : answers) {
+                sound += answer.get() ? 1 : 0;
+            }
+            System.out.println(sound + " sound");
+        }
+    }
+
+    @Test
+    void aVeryWidePictureNeedsLittleMemory() throws Exception {
+        assertThat(run(256, Wide.class)).isEqualTo("sound");
+    }
+
+    static final class Wide {
+        public static void main(String[] args) throws IOException {
+            BufferedImage image = Samples.photo(60_000, 16);
+            assertThat(Samples.worstBlock(image, Elic.decode(Elic.encode(image)))).isGreaterThanOrEqualTo(Samples.floor(60));
+            System.out.println("sound");
+        }
+    }
+
+    @Test
+    void aChosenBudgetRefusesWhatNeverFitsAndAWaitCanBeInterrupted() throws Exception {
+        assertThat(run(512, Chosen.class)).isEqualTo("sound");
+    }
+
+    static final class Chosen {
+        public static void main(String[] args) throws Exception {
+            BufferedImage small = Samples.photo(64, 64);
+            Elic.setMemoryBudget(150 << 20);
+            assertThatThrownBy(() -> Elic.encode(new BufferedImage(3000, 1000, BufferedImage.TYPE_3BYTE_BGR)))
+                    .isInstanceOfSatisfying(ElicException.class, e -> assertThat(e.reason()).isEqualTo(ElicException.Reason.TOO_LARGE))
+                    .hasMessageContaining("budget of 150 MB");
+
+            FutureTask<byte[]> second = new FutureTask<>(() -> Elic.encode(small));
+            Thread waiting = new Thread(second);
+            Elic.encode(small, EncodeOptions.defaults().withProgress(fraction -> {
+                if (fraction == 0) {
+                    waiting.start();
+                    while (waiting.isAlive() && !(LockSupport.getBlocker(waiting) instanceof Condition)) {
+                        Thread.yield();
+                    }
+                    waiting.interrupt();
+                    assertThatThrownBy(second::get).hasCauseInstanceOf(InterruptedIOException.class);
+                }
+            }));
+            assertThat(second).isDone();
+
+            Elic.setMemoryBudget(0);
+            assertThat(Elic.memoryBudget()).isEqualTo(Runtime.getRuntime().maxMemory() / 2);
+            System.out.println("sound");
+        }
+    }
+}
