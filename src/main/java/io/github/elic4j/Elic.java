@@ -1,9 +1,8 @@
 package io.github.elic4j;
 
-import io.github.elic4j.internal.runtime.MemoryBudget;
-
 import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.picture.Headers;
+import io.github.elic4j.internal.runtime.MemoryBudget;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,28 +1,28 @@
 package io.github.elic4j;
 
-import io.github.elic4j.files.ElicFiles;
-import java.util.concurrent.locks.Condition;
-import java.awt.image.BufferedImage;
-import io.github.elic4j.testing.Samples;
-import org.junit.jupiter.api.Test;
-import java.util.Arrays;
-import java.util.concurrent.locks.LockSupport;
-import java.io.IOException;
-import java.util.concurrent.Callable;
-import java.util.concurrent.Future;
-import io.github.elic4j.testing.Jvms;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.Executors;
-import java.util.List;
-import io.github.elic4j.files.Picture;
-import java.io.InterruptedIOException;
-import io.github.elic4j.files.PictureFormat;
-import java.util.concurrent.ExecutorService;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.files.Picture;
+import io.github.elic4j.files.PictureFormat;
+import io.github.elic4j.testing.Jvms;
+import io.github.elic4j.testing.Samples;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 
 /** Each program gets a small heap of its own, in which running out of memory ends the JVM. */
 class ServerLoadTest {
@@ -47,7 +47,8 @@ class ServerLoadTest {
             List<Callable<Boolean>> requests = new ArrayList<>();
             for (int i = 0; i < 16; i++) {
                 requests.add(() -> Arrays.equals(stored, ElicFiles.encode(codec, upload, EncodeOptions.defaults())));
-                requests.add(() -> Arrays.equals(served, ElicFiles.decode(codec, stored, PictureFormat.JPEG, DecodeOptions.defaults())));
+                requests.add(() -> Arrays.equals(
+                        served, ElicFiles.decode(codec, stored, PictureFormat.JPEG, DecodeOptions.defaults())));
             }
             ExecutorService threads = Executors.newCachedThreadPool();
             List<Future<Boolean>> answers = threads.invokeAll(requests);
@@ -68,7 +69,8 @@ class ServerLoadTest {
     static final class Wide {
         public static void main(String[] args) throws IOException {
             BufferedImage image = Samples.photo(60_000, 16);
-            assertThat(Samples.worstBlock(image, Elic.decode(Elic.encode(image)))).isGreaterThanOrEqualTo(Samples.floor(60));
+            assertThat(Samples.worstBlock(image, Elic.decode(Elic.encode(image))))
+                    .isGreaterThanOrEqualTo(Samples.floor(60));
             System.out.println("sound");
         }
     }
@@ -83,7 +85,8 @@ class ServerLoadTest {
             BufferedImage small = Samples.photo(64, 64);
             Elic.setMemoryBudget(150 << 20);
             assertThatThrownBy(() -> Elic.encode(new BufferedImage(3000, 1000, BufferedImage.TYPE_3BYTE_BGR)))
-                    .isInstanceOfSatisfying(ElicException.class, e -> assertThat(e.reason()).isEqualTo(ElicException.Reason.TOO_LARGE))
+                    .isInstanceOfSatisfying(
+                            ElicException.class, e -> assertThat(e.reason()).isEqualTo(ElicException.Reason.TOO_LARGE))
                     .hasMessageContaining("budget of 150 MB");
 
             FutureTask<byte[]> second = new FutureTask<>(() -> Elic.encode(small));

@@ -26,7 +26,22 @@ final class CodecOptions {
     private @Nullable Long maxPixels;
 
     @Mixin
-    private final ThreadsOption threads = new ThreadsOption();
+    private final Threads threads = new Threads();
+
+    /** The one that every command takes. */
+    static final class Threads {
+        @Option(
+                names = "--threads",
+                paramLabel = "N",
+                order = 90,
+                converter = Numbers.Count.class,
+                description = "Threads to use. Default: one for each core.")
+        private int count = Runtime.getRuntime().availableProcessors();
+
+        int count() {
+            return count;
+        }
+    }
 
     ElicCodec codec() throws IOException {
         ElicCodec.Builder builder = ElicCodec.builder().threads(threads.count());

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Finds the command, runs it, and turns what it throws into one line and an exit status. */
 final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler, ITypeConverter<Path> {
     private static final List<String> NAMES =
-            List.of("encode", "decode", "info", "verify", "estimate", "eval", "train");
+            List.of("encode", "decode", "info", "verify", "estimate", "eval", "train", "fit-preview");
 
     private Commands() {}
 
@@ -30,6 +30,7 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
             case "estimate" -> new EstimateCommand();
             case "eval" -> new EvalCommand();
             case "train" -> new TrainCommand();
+            case "fit-preview" -> new FitPreviewCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -4,9 +4,11 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.files.Conversion;
-import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
+import io.github.elic4j.internal.batch.FileConversion;
+import java.awt.Color;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
@@ -44,7 +46,28 @@ final class DecodeCommand implements Callable<Integer> {
             description = "Keep every Nth pixel of every Nth row.")
     private int subsampling = 1;
 
-    @Option(names = "--srgb", order = 4, description = "Convert to sRGB, and write no profile.")
+    @Option(
+            names = "--fit",
+            paramLabel = "WxH",
+            order = 4,
+            description = "Average the picture down to fit this box. It is never enlarged.")
+    private @Nullable String fit;
+
+    @Option(
+            names = "--jpeg-quality",
+            paramLabel = "N",
+            order = 5,
+            description = "From 1 to 100. Default: " + JpegOptions.DEFAULT_QUALITY + ".")
+    private @Nullable Integer jpegQuality;
+
+    @Option(
+            names = "--background",
+            paramLabel = "RRGGBB",
+            order = 6,
+            description = "What shows through transparency in a JPEG.")
+    private @Nullable String background;
+
+    @Option(names = "--srgb", order = 7, description = "Convert to sRGB, and write no profile.")
     private boolean srgb;
 
     @Mixin
@@ -56,17 +79,42 @@ final class DecodeCommand implements Callable<Integer> {
         ElicCodec codec = codecOptions.codec();
         if (FolderRun.wanted(files)) {
             PictureFormat each = format == null ? PictureFormat.PNG : format();
-            return FolderRun.run(codec, Conversion.decoding(each, options).withSrgb(srgb), files);
+            JpegOptions jpeg = jpeg(each);
+            Conversion conversion = each == PictureFormat.JPEG
+                    ? Conversion.decoding(jpeg, options)
+                    : Conversion.decoding(each, options);
+            return FolderRun.run(codec, conversion.withSrgb(srgb), files);
         }
         files.checkOutputFile();
-        PictureFormat chosen = format();
-        Picture picture = Streams.read(files.input, in -> {
-            Picture decoded = ElicFiles.decode(codec, in, options);
-            decoded = files.strip ? decoded.stripped() : decoded;
-            return srgb ? decoded.inSrgb() : decoded;
-        });
-        Streams.write(files.output, files.force, out -> picture.write(chosen, out));
+        FileConversion conversion = FileConversion.decoding(format(), options)
+                .withJpeg(jpeg(format()))
+                .withStrip(files.strip)
+                .withSrgb(srgb);
+        Picture picture = Streams.read(files.input, in -> conversion.decode(codec, in));
+        Streams.write(files.output, files.force, out -> conversion.write(picture, out));
         return 0;
+    }
+
+    private void require(boolean sound, String usage) {
+        if (!sound) {
+            throw new ParameterException(spec.commandLine(), usage);
+        }
+    }
+
+    private JpegOptions jpeg(PictureFormat chosen) {
+        require(
+                chosen == PictureFormat.JPEG || (jpegQuality == null && background == null),
+                "--jpeg-quality and --background are for JPEG output");
+        JpegOptions jpeg = JpegOptions.defaults();
+        if (jpegQuality != null) {
+            require(jpegQuality >= 1 && jpegQuality <= 100, "--jpeg-quality is from 1 to 100");
+            jpeg = jpeg.withQuality(jpegQuality);
+        }
+        if (background != null) {
+            require(background.matches("#?\\p{XDigit}{6}"), "--background is RRGGBB in hex, such as ffffff");
+            jpeg = jpeg.withBackground(Color.decode("#" + background.replace("#", "")));
+        }
+        return jpeg;
     }
 
     private PictureFormat format() throws ElicException {
@@ -79,14 +127,23 @@ final class DecodeCommand implements Callable<Integer> {
 
     private DecodeOptions options() {
         DecodeOptions options = DecodeOptions.defaults().withSubsampling(subsampling);
-        if (region == null) {
-            return options;
+        if (fit != null) {
+            require(fit.matches("[1-9][0-9]{0,8}[xX][1-9][0-9]{0,8}"), "--fit is WxH in pixels, such as 300x300");
+            require(subsampling == 1, "--fit and --subsample exclude each other");
+            int[] box = numbers(fit);
+            options = options.withFit(box[0], box[1]);
         }
-        if (!region.matches("[0-9]{1,9},[0-9]{1,9}(,[1-9][0-9]{0,8}){2}")) {
-            throw new ParameterException(spec.commandLine(), "--region is X,Y,W,H in pixels, such as 0,0,256,256");
+        if (region != null) {
+            require(
+                    region.matches("[0-9]{1,9},[0-9]{1,9}(,[1-9][0-9]{0,8}){2}"),
+                    "--region is X,Y,W,H in pixels, such as 0,0,256,256");
+            int[] part = numbers(region);
+            options = options.withRegion(part[0], part[1], part[2], part[3]);
         }
-        int[] numbers =
-                Arrays.stream(region.split(",")).mapToInt(Integer::parseInt).toArray();
-        return options.withRegion(numbers[0], numbers[1], numbers[2], numbers[3]);
+        return options;
+    }
+
+    private static int[] numbers(String text) {
+        return Arrays.stream(text.split("\\D")).mapToInt(Integer::parseInt).toArray();
     }
 }

@@ -76,7 +76,7 @@ final class EvalCommand implements Callable<Integer> {
     private final QuantiserOption quantiser = new QuantiserOption();
 
     @Mixin
-    private final ThreadsOption threads = new ThreadsOption();
+    private final CodecOptions.Threads threads = new CodecOptions.Threads();
 
     @Override
     public Integer call() throws IOException {

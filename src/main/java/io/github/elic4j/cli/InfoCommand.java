@@ -27,7 +27,7 @@ final class InfoCommand implements Callable<Integer> {
     private boolean json;
 
     @Mixin
-    final ThreadsOption threads = new ThreadsOption();
+    final CodecOptions.Threads threads = new CodecOptions.Threads();
 
     @Override
     public Integer call() throws IOException {

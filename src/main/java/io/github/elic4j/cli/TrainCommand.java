@@ -119,7 +119,7 @@ final class TrainCommand implements Callable<Integer> {
     private boolean cudnn;
 
     @Mixin
-    private ThreadsOption threads;
+    private CodecOptions.Threads threads;
 
     @Spec
     private CommandSpec spec;

@@ -6,7 +6,7 @@ import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.batch.FileConversion;
 import java.io.IOException;
 
-/** What is done to each file of a folder: encoding or decoding, with its options. Immutable. */
+/** What is done to one file, or to each file of a folder: encoding or decoding, with its options. Immutable. */
 public final class Conversion {
     final FileConversion inside;
 
@@ -22,6 +22,12 @@ public final class Conversion {
     /** To PNG, {@code a.png.elic} becomes {@code a.png}, and {@code a.jpg.elic} becomes {@code a.jpg.png}. */
     public static Conversion decoding(PictureFormat format, DecodeOptions options) {
         return new Conversion(FileConversion.decoding(format, options));
+    }
+
+    /** Like decoding to {@link PictureFormat#JPEG}, with a quality and a background. */
+    public static Conversion decoding(JpegOptions jpeg, DecodeOptions options) {
+        return new Conversion(
+                FileConversion.decoding(PictureFormat.JPEG, options).withJpeg(jpeg));
     }
 
     /** Whether to leave out EXIF and XMP, and with them the location. */

@@ -1,19 +1,19 @@
 package io.github.elic4j.files;
 
-import io.github.elic4j.internal.runtime.Claim;
-import io.github.elic4j.internal.batch.FileConversion;
-
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.formats.StoredPicture;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.metadata.Xmp;
 import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.runtime.Claim;
 import java.awt.image.BufferedImage;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,7 +29,8 @@ public final class ElicFiles {
     /** Encodes a PNG, JPEG, TIFF, WebP, BMP or GIF file. {@code elic} is replaced in one step, or not at all. */
     public static void encode(ElicCodec codec, Path picture, Path elic, EncodeOptions options) throws IOException {
         AtomicFile.checkTarget(picture, elic, true);
-        byte[] file = FileConversion.encoding(options).inOneTurn(codec, () -> encode(codec, Picture.read(picture, codec.maxPixels()), options));
+        byte[] file = FileConversion.encoding(options)
+                .inOneTurn(codec, () -> encode(codec, Picture.read(picture, codec.maxPixels()), options));
         AtomicFile.write(elic, true, file);
     }
 
@@ -54,7 +55,7 @@ public final class ElicFiles {
         decode(codec, elic, picture, DecodeOptions.defaults());
     }
 
-    /** Like {@link #decode(ElicCodec, Path, Path)}, for a region or with subsampling. */
+    /** Like {@link #decode(ElicCodec, Path, Path)}, for a region or a smaller size. */
     public static void decode(ElicCodec codec, Path elic, Path picture, DecodeOptions options) throws IOException {
         PictureFormat format = PictureFormat.of(picture);
         AtomicFile.checkTarget(elic, picture, true);
@@ -73,10 +74,19 @@ public final class ElicFiles {
         return FileConversion.decoding(format, options).apply(codec, elic);
     }
 
+    /** Decodes to the bytes of a JPEG file, with a quality and a background. */
+    public static byte[] decode(ElicCodec codec, byte[] elic, JpegOptions jpeg, DecodeOptions options)
+            throws IOException {
+        return Conversion.decoding(jpeg, options).apply(codec, elic);
+    }
+
     /** Decodes to unconverted samples and their metadata. Reads the stream to its end and leaves it open. */
     public static Picture decode(ElicCodec codec, InputStream elic, DecodeOptions options) throws IOException {
         byte[] start = elic.readNBytes(Elic.MAGIC_BYTES);
-        return Claim.during(() -> decode(codec, Elic.isElic(start) ? Bytes.join(start, Claim.counting(elic).readAllBytes()) : start, options));
+        return Claim.during(() -> decode(
+                codec,
+                Elic.isElic(start) ? Bytes.join(start, Claim.counting(elic).readAllBytes()) : start,
+                options));
     }
 
     private static Picture decode(ElicCodec codec, byte[] elic, DecodeOptions options) throws IOException {
@@ -87,6 +97,17 @@ public final class ElicFiles {
             metadata = metadata.withExif(
                             metadata.exif().map(Exif::withoutThumbnail).orElse(null))
                     .withXmp(null);
+        }
+        ImageInfo whole = Elic.info(elic);
+        int width = samples.getWidth();
+        int height = samples.getHeight();
+        if (width != whole.width() || height != whole.height()) {
+            metadata = metadata.withExif(metadata.exif()
+                            .map(exif -> Exif.resized(exif, width, height))
+                            .orElse(null))
+                    .withXmp(metadata.xmp()
+                            .map(xmp -> Xmp.resized(xmp, width, height))
+                            .orElse(null));
         }
         return new Picture(new StoredPicture(samples, metadata));
     }

@@ -1,7 +1,5 @@
 package io.github.elic4j.files;
 
-import io.github.elic4j.internal.runtime.Claim;
-
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.JpegWriter;
@@ -10,7 +8,9 @@ import io.github.elic4j.internal.formats.SourceFormat;
 import io.github.elic4j.internal.formats.StoredPicture;
 import io.github.elic4j.internal.metadata.Orientation;
 import io.github.elic4j.internal.pixels.PixelReader;
-import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.runtime.Claim;
+import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,7 +63,8 @@ public final class Picture {
     }
 
     public static Picture read(byte[] file, long maxPixels) throws IOException {
-        return Claim.during(() -> new Picture(SourceFormat.of(file).read(file, maxPixels).normalised()));
+        return Claim.during(
+                () -> new Picture(SourceFormat.of(file).read(file, maxPixels).normalised()));
     }
 
     /** The picture in sRGB. One with a profile is converted at each call. */
@@ -107,7 +108,18 @@ public final class Picture {
         if (format == PictureFormat.PNG) {
             PngWriter.write(PixelReader.of(samples), metadata, out);
         } else {
-            JpegWriter.write(PixelReader.of(samples), metadata, out);
+            writeJpeg(JpegOptions.defaults(), out);
         }
+    }
+
+    /** Like {@link #write}, with a quality and a background. */
+    public void writeJpeg(JpegOptions options, OutputStream out) throws IOException {
+        Color background = samples.getColorModel().hasAlpha() ? options.background() : null;
+        // A grey profile cannot describe a coloured background.
+        boolean outgrowsProfile = background != null
+                && !JpegWriter.isGrey(background)
+                && metadata.iccProfile().filter(Profiles::isGrey).isPresent();
+        Picture written = outgrowsProfile ? inSrgb() : this;
+        JpegWriter.write(PixelReader.of(written.samples), written.metadata, options, out);
     }
 }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 public final class ElicImageReadParam extends ImageReadParam {
     private @Nullable ElicCodec codec;
 
-    public ElicImageReadParam() {}
+    public ElicImageReadParam() {
+        canSetSourceRenderSize = true;
+    }
 
     /** Sets the models, threads and pixel limit of this read. Null means {@link ElicImageIO#codec()}. */
     public void setCodec(@Nullable ElicCodec codec) {

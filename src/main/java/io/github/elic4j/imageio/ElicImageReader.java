@@ -7,7 +7,9 @@ import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.pixels.Rect;
 import java.awt.AlphaComposite;
+import java.awt.Dimension;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
 import java.awt.color.ColorSpace;
@@ -149,20 +151,31 @@ final class ElicImageReader extends ImageReader {
         ImageInfo header = info(index);
         ImageReadParam param = given == null ? getDefaultReadParam() : given;
         ElicCodec codec = param instanceof ElicImageReadParam own ? own.getCodec() : ElicImageIO.codec();
+        Dimension box = param.getSourceRenderSize();
+        // The decoder takes the region and shrinks it. Where the result goes is then worked out as for a picture of
+        // that size.
+        Rect region = box == null ? Rect.ofSize(header.width(), header.height()) : regionOf(param, header);
+        Rect size = box == null ? region : region.fittedTo(box.width, box.height);
+        ImageReadParam placing = box == null ? param : destinationOf(param);
         Rectangle from = new Rectangle();
         Rectangle to = new Rectangle();
-        computeRegions(param, header.width(), header.height(), param.getDestination(), from, to);
+        computeRegions(placing, size.width(), size.height(), param.getDestination(), from, to);
         boolean asDecoded = param.getDestination() == null
                 && param.getDestinationType() == null
                 && param.getSourceBands() == null
                 && param.getDestinationBands() == null
+                && (box == null || (from.x == 0 && from.y == 0))
                 && to.x == 0
                 && to.y == 0;
-        BufferedImage destination = asDecoded ? null : destination(param, header, codec);
-        DecodeOptions options = DecodeOptions.defaults()
-                .withRegion(from.x, from.y, from.width, from.height)
-                .withSubsampling(param.getSourceXSubsampling(), param.getSourceYSubsampling())
-                .withStoredProfile(destination != null && hasOwnProfile(destination))
+        BufferedImage destination = asDecoded ? null : destination(placing, size, codec);
+        DecodeOptions part = box == null
+                ? DecodeOptions.defaults()
+                        .withRegion(from.x, from.y, from.width, from.height)
+                        .withSubsampling(param.getSourceXSubsampling(), param.getSourceYSubsampling())
+                : DecodeOptions.defaults()
+                        .withRegion(region.x(), region.y(), region.width(), region.height())
+                        .withFit(box.width, box.height);
+        DecodeOptions options = part.withStoredProfile(destination != null && hasOwnProfile(destination))
                 .withProgress(this::progress);
 
         clearAbortRequest();
@@ -171,19 +184,39 @@ final class ElicImageReader extends ImageReader {
             progress(0);
             BufferedImage decoded = codec.decode(rewound(), options);
             if (destination != null) {
-                copy(decoded, destination, to, param);
+                copy(
+                        box == null ? decoded : decoded.getSubimage(from.x, from.y, from.width, from.height),
+                        destination,
+                        to,
+                        param);
             }
             processImageComplete();
             return destination == null ? decoded : destination;
         } catch (Aborted e) {
             processReadAborted();
-            return destination == null ? destination(param, header, codec) : destination;
+            return destination == null ? destination(placing, size, codec) : destination;
         }
     }
 
-    private BufferedImage destination(ImageReadParam param, ImageInfo header, ElicCodec codec) throws IOException {
-        codec.checkSize(header.width(), header.height());
-        return getDestination(param, getImageTypes(0), header.width(), header.height());
+    private static Rect regionOf(ImageReadParam param, ImageInfo header) {
+        ImageReadParam cut = new ImageReadParam();
+        cut.setSourceRegion(param.getSourceRegion());
+        Rectangle region = new Rectangle();
+        computeRegions(cut, header.width(), header.height(), null, region, new Rectangle());
+        return new Rect(region.x, region.y, region.width, region.height);
+    }
+
+    private static ImageReadParam destinationOf(ImageReadParam param) {
+        ImageReadParam placing = new ImageReadParam();
+        placing.setDestinationType(param.getDestinationType());
+        placing.setDestination(param.getDestination());
+        placing.setDestinationOffset(param.getDestinationOffset());
+        return placing;
+    }
+
+    private BufferedImage destination(ImageReadParam param, Rect size, ElicCodec codec) throws IOException {
+        codec.checkSize(size.width(), size.height());
+        return getDestination(param, getImageTypes(0), size.width(), size.height());
     }
 
     private boolean hasOwnProfile(BufferedImage destination) throws IOException {

@@ -1,6 +1,7 @@
 package io.github.elic4j.imageio;
 
 import io.github.elic4j.Elic;
+import io.github.elic4j.internal.container.Header;
 import java.io.IOException;
 import java.util.Locale;
 import javax.imageio.ImageReader;
@@ -30,7 +31,13 @@ public final class ElicImageReaderSpi extends ImageReaderSpi {
         int bitOffset = in.getBitOffset();
         long position = in.getStreamPosition();
         try {
-            return Elic.isElic(new ImageInputAdapter(in).readNBytes(Elic.MAGIC_BYTES));
+            // ImageIO asks this of every picture, even after our class loader is closed. So it must load no class of
+            // ours.
+            int signature = 0;
+            for (int i = 0; i < Elic.MAGIC_BYTES; i++) {
+                signature = signature << Byte.SIZE | in.read();
+            }
+            return signature == Header.MAGIC;
         } finally {
             in.seek(position);
             in.setBitOffset(bitOffset);

@@ -26,12 +26,14 @@ public final class SpeedReport {
         }
         Files.createDirectories(WORK);
         ImageIO.write(Subjects.photo(2048, 1536), "png", LARGE.toFile());
-        for (String section :
-                args.length > 0 ? List.of(args) : List.of("peers", "defaults", "scaling", "cold", "wrappers", "heap")) {
+        for (String section : args.length > 0
+                ? List.of(args)
+                : List.of("peers", "defaults", "scaling", "cold", "wrappers", "heap", "server")) {
             System.out.println("== " + section);
             switch (section) {
                 case "peers" -> peers();
                 case "defaults", "scaling" -> onEachJdk(VECTORS, section);
+                case "server" -> server();
                 case "cold" -> cold();
                 case "wrappers" -> wrappers();
                 case "heap" -> {
@@ -78,6 +80,19 @@ public final class SpeedReport {
                         .orElseThrow()
                         .toString())
                 .toArray(String[]::new);
+    }
+
+    private static void server() throws Exception {
+        String flags = VECTORS + " -XX:+ExitOnOutOfMemoryError -Xmx";
+        for (String jdk : JDKS) {
+            System.out.println(Path.of(jdk).getFileName());
+            System.out.println(java(jdk, flags + "512m", ServerBenchmark.class, "load"));
+        }
+        for (String[] part :
+                new String[][] {{"thumbnail", "1g"}, {"small-heap", "128m"}, {"eight", "1g"}, {"wide", "320m"}}) {
+            System.out.println(
+                    "-Xmx" + part[1] + "\n" + java(JDKS.get(0), flags + part[1], ServerBenchmark.class, part[0]));
+        }
     }
 
     private static void cold() throws Exception {

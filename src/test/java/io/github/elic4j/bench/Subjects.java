@@ -10,7 +10,7 @@ import javax.imageio.ImageIO;
 /** The benchmark's pictures. The kernels were tuned on kodim05, which is not among them. */
 final class Subjects {
     static final String KODAK = "../shared/images/kodak/kodim14.png";
-    private static final String LARGE = "../shared/images/awkward/display_p3_12mp.jpg";
+    static final String LARGE = "../shared/images/awkward/display_p3_12mp.jpg";
 
     private Subjects() {}
 

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
+import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.testing.Pictures;
+import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -88,6 +93,31 @@ class CommandsTest {
                 .startsWith(0xff, 0xd8);
         assertThat(pipe(encoded.bytes(), "info", "-").out()).contains("96x64");
         assertThat(pipe(encoded.bytes(), "verify", "-").out()).contains("ok");
+    }
+
+    @Test
+    void aFitAndJpegOptionsEqualTheLibrarys() throws IOException {
+        Path jpeg = folder.resolve("small.jpg");
+        assertThat(run("decode", elic, jpeg, "--fit", "40x40", "--jpeg-quality", 60, "--background", "ff8000")
+                        .status())
+                .isZero();
+        assertThat(jpeg)
+                .hasBinaryContent(ElicFiles.decode(
+                        ElicCodec.defaults(),
+                        Files.readAllBytes(elic),
+                        new JpegOptions(60, new Color(0xff8000)),
+                        DecodeOptions.defaults().withFit(40, 40)));
+        for (String wrong : List.of("--fit=40", "--fit=0x9", "--jpeg-quality=101", "--background=red")) {
+            assertThat(run("decode", elic, "-", "--format", "jpeg", wrong).status())
+                    .as(wrong)
+                    .isEqualTo(2);
+        }
+        assertThat(run("decode", elic, "-", "--jpeg-quality", 60).err()).contains("for JPEG output");
+    }
+
+    @Test
+    void tooFewPicturesMakeNoPreviewHead() throws IOException {
+        assertFails("too few pictures", "fit-preview", png, folder.resolve("head.safetensors"));
     }
 
     @Test

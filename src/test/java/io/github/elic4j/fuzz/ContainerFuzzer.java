@@ -35,6 +35,9 @@ public final class ContainerFuzzer {
             if ((choice & 4) != 0) {
                 options = options.withRegion(info.width() / 2, info.height() / 3, 1 + info.width() / 4, 1);
             }
+            if ((choice & 8) != 0) {
+                options = options.withFit(1 + info.width() / ((choice & 16) == 0 ? 2 : 9), info.height());
+            }
             CODEC.decode(file, options);
             Elic.metadata(file);
             return true;

@@ -17,9 +17,19 @@ public final class Jvms {
     }
 
     public static String runOn(String javaHome, String flags, Class<?> main, String... arguments) throws Exception {
+        return start(javaHome, System.getProperty("java.class.path"), flags, main, arguments);
+    }
+
+    public static String runWithClassPath(String classPath, String flags, Class<?> main, String... arguments)
+            throws Exception {
+        return start(System.getProperty("java.home"), classPath, flags, main, arguments);
+    }
+
+    private static String start(String javaHome, String classPath, String flags, Class<?> main, String... arguments)
+            throws Exception {
         List<String> command = new ArrayList<>(List.of(javaHome + "/bin/java", "-XX:+IgnoreUnrecognizedVMOptions"));
         command.addAll(List.of((flags + " -cp").trim().split(" ")));
-        command.addAll(List.of(System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(classPath, main.getName()));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         List<String> output = process.inputReader().lines().toList();

@@ -1,25 +1,26 @@
 package io.github.elic4j.internal.batch;
 
-import io.github.elic4j.internal.picture.ImageEncoder;
-import io.github.elic4j.internal.runtime.Need;
-import io.github.elic4j.internal.runtime.MemoryBudget;
-import io.github.elic4j.internal.runtime.Claim;
-import io.github.elic4j.internal.picture.CodingModel;
-
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.files.ElicFiles;
+import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.formats.SourceFormat;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Need;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -34,6 +35,7 @@ public record FileConversion(
         EncodeOptions encodeOptions,
         DecodeOptions decodeOptions,
         @Nullable PictureFormat format,
+        JpegOptions jpeg,
         boolean strip,
         boolean srgb)
         implements Serializable {
@@ -44,19 +46,23 @@ public record FileConversion(
     private static final long WRITING_BYTES_PER_PIXEL = 8;
 
     public static FileConversion encoding(EncodeOptions options) {
-        return new FileConversion(options, DecodeOptions.defaults(), null, false, false);
+        return new FileConversion(options, DecodeOptions.defaults(), null, JpegOptions.defaults(), false, false);
     }
 
     public static FileConversion decoding(PictureFormat format, DecodeOptions options) {
-        return new FileConversion(EncodeOptions.defaults(), options, format, false, false);
+        return new FileConversion(EncodeOptions.defaults(), options, format, JpegOptions.defaults(), false, false);
+    }
+
+    public FileConversion withJpeg(JpegOptions jpeg) {
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
     }
 
     public FileConversion withStrip(boolean strip) {
-        return new FileConversion(encodeOptions, decodeOptions, format, strip, srgb);
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
     }
 
     public FileConversion withSrgb(boolean srgb) {
-        return new FileConversion(encodeOptions, decodeOptions, format, strip, srgb);
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
     }
 
     /** Converts one file's bytes. */
@@ -66,10 +72,23 @@ public record FileConversion(
                 return ElicFiles.encode(codec, adjusted(Picture.read(source, codec.maxPixels())), encodeOptions);
             }
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            adjusted(ElicFiles.decode(codec, new ByteArrayInputStream(source), decodeOptions))
-                    .write(format, out);
+            write(decode(codec, new ByteArrayInputStream(source)), out);
             return out.toByteArray();
         });
+    }
+
+    /** The first half of decoding. */
+    public Picture decode(ElicCodec codec, InputStream source) throws IOException {
+        return adjusted(ElicFiles.decode(codec, source, decodeOptions));
+    }
+
+    /** And the second. */
+    public void write(Picture picture, OutputStream out) throws IOException {
+        if (format == PictureFormat.JPEG) {
+            picture.writeJpeg(jpeg, out);
+        } else {
+            picture.write(PictureFormat.PNG, out);
+        }
     }
 
     /** Runs this conversion's steps, of which the first waits for the memory of all. */
@@ -78,7 +97,8 @@ public record FileConversion(
     }
 
     private Need afterFirstStep(ElicCodec codec, int width, int height) {
-        Need copies = Need.NOTHING.plusPerhaps(((srgb ? COPY_BYTES_PER_PIXEL : 0) + (format == null ? 0 : WRITING_BYTES_PER_PIXEL)) * width * height);
+        Need copies = Need.NOTHING.plusPerhaps(
+                ((srgb ? COPY_BYTES_PER_PIXEL : 0) + (format == null ? 0 : WRITING_BYTES_PER_PIXEL)) * width * height);
         if (format != null) {
             return copies;
         }
@@ -86,7 +106,8 @@ public record FileConversion(
         // The picture may yet be turned.
         Need wide = ImageEncoder.need(width, height, encodeOptions, model, MemoryBudget.threads(codec.threads()));
         Need tall = ImageEncoder.need(height, width, encodeOptions, model, MemoryBudget.threads(codec.threads()));
-        return copies.plus(new Need("", Math.min(wide.least(), tall.least()), Math.max(wide.most(), tall.most()), wide.shared()));
+        return copies.plus(
+                new Need("", Math.min(wide.least(), tall.least()), Math.max(wide.most(), tall.most()), wide.shared()));
     }
 
     private Picture adjusted(Picture picture) throws IOException {

@@ -1,12 +1,11 @@
 package io.github.elic4j.internal.batch;
 
-import io.github.elic4j.internal.runtime.Claim;
-
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest.Entry;
+import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Failures;
 import io.github.elic4j.internal.runtime.Sha256;
 import java.io.IOException;

@@ -61,7 +61,8 @@ public final class LocalFolderJob {
             // A large picture that started last would leave the other cores idle.
             jobs.sort(Comparator.comparingLong(job -> -job.item.size()));
             CoreShare.run(codec, jobs);
-            // A fault of the storage may have passed, and a picture that ran short of memory beside others may fit alone.
+            // A fault of the storage may have passed, and a picture that ran short of memory beside others may fit
+            // alone.
             for (Job job : jobs) {
                 if (job.faulted) {
                     journal.add(job.item, job.task.run(run, codec));

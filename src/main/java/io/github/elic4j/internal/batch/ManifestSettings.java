@@ -4,10 +4,12 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Quantiser;
+import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.runtime.Sha256;
+import java.awt.Color;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -15,6 +17,7 @@ import java.math.BigDecimal;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -31,7 +34,7 @@ public final class ManifestSettings {
     private static final Pattern FIRST_DECODE = Pattern.compile(
             "(PNG|JPEG) DecodeOptions\\[region=(\\S+), subsampling=(\\S+), storedProfile=\\w+]( strip)?( srgb)?");
 
-    /** Tells a line whose model and quantiser were that release's defaults from one where a user asked for them. */
+    /** Tells a line that was made with that release's defaults from one with the same words today. */
     private static final String FIRST_RELEASE = "release=0.1.0";
 
     private final SortedSet<String> words = new TreeSet<>();
@@ -55,7 +58,8 @@ public final class ManifestSettings {
                 codec.hasChosenModel() ? model : CodingModel.COMPACT);
         return new Wanted(
                 of(conversion, options, model).toString(),
-                first.flag(FIRST_RELEASE, conversion.format() == null).toString());
+                first.flag(FIRST_RELEASE, conversion.format() != PictureFormat.PNG)
+                        .toString());
     }
 
     private static ManifestSettings of(FileConversion conversion, EncodeOptions options, CodingModel model)
@@ -64,7 +68,7 @@ public final class ManifestSettings {
         if (conversion.format() == null) {
             settings.encoding(options, model);
         } else {
-            settings.decoding(conversion.format(), conversion.decodeOptions());
+            settings.decoding(conversion.format(), conversion.decodeOptions(), conversion.jpeg());
         }
         return settings.flag("strip", conversion.strip()).flag("srgb", conversion.srgb());
     }
@@ -83,10 +87,16 @@ public final class ManifestSettings {
         options.metadata().xmp().ifPresent(part -> put("xmp", fingerprint(part)));
     }
 
-    private void decoding(PictureFormat format, DecodeOptions options) {
+    private void decoding(PictureFormat format, DecodeOptions options, JpegOptions jpeg) {
         put("format", format.name().toLowerCase(Locale.ROOT));
         options.region().ifPresent(part -> put("region", part.width + "x" + part.height + "+" + part.x + "+" + part.y));
         putUnless("subsample", options.subsamplingX() + "x" + options.subsamplingY(), "1x1");
+        options.fit().ifPresent(box -> put("fit", box.width + "x" + box.height));
+        putUnless("jpeg-quality", Integer.toString(jpeg.quality()), Integer.toString(JpegOptions.DEFAULT_QUALITY));
+        Color background = jpeg.background();
+        if (background != null) {
+            put("background", HexFormat.of().toHexDigits(background.getRGB(), 6));
+        }
     }
 
     /** A model's hash covers only its decoder, but the encoder's weights change the files too. */
@@ -124,6 +134,7 @@ public final class ManifestSettings {
             settings.putUnless("xmp", old.group(7).replace(" bytes ", ""), "none");
         } else if (old.usePattern(FIRST_DECODE).matches()) {
             settings.put("format", old.group(1).toLowerCase(Locale.ROOT));
+            settings.flag(FIRST_RELEASE, old.group(1).equals("JPEG"));
             settings.putUnless("region", old.group(2), "all");
             settings.putUnless("subsample", old.group(3), "1x1");
         } else {

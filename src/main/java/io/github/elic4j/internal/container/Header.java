@@ -28,7 +28,7 @@ public record Header(
     /** The highest that this release reads. It writes the lowest that can hold a file. */
     public static final int NEWEST_VERSION = 2;
 
-    static final int MAGIC = 0x8e4c4943;
+    public static final int MAGIC = 0x8e4c4943;
     static final int COLOUR_MASK = 3;
     static final int ALPHA_FLAG = 1 << 2;
     static final int CODING_SHIFT = 4;

@@ -1,13 +1,12 @@
 package io.github.elic4j.internal.correction;
 
-import io.github.elic4j.internal.pixels.Rect;
-
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelSource;
+import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Workers;
 
 /**
@@ -75,7 +74,11 @@ public final class BlockScreen {
         BlockScreen screen = new BlockScreen(layout, picture);
         int pieces = (layout.width() - 1) / PIECE + 1;
         Rect whole = Rect.ofSize(layout.width(), layout.height());
-        workers.forEach(screen.rows * pieces, (task, worker) -> screen.measure(new Rect(task % pieces * PIECE, task / pieces * LATENT_SIZE, PIECE, LATENT_SIZE).intersect(whole)));
+        workers.forEach(
+                screen.rows * pieces,
+                (task, worker) ->
+                        screen.measure(new Rect(task % pieces * PIECE, task / pieces * LATENT_SIZE, PIECE, LATENT_SIZE)
+                                .intersect(whole)));
         return screen.judge(model, quality);
     }
 
@@ -205,7 +208,8 @@ public final class BlockScreen {
         Line read(int y, byte[] rgb) {
             int width = piece.width();
             int from = Math.max(0, piece.x() - 1);
-            picture.readRgb(from, mirrored(y, layout.height()), Math.min(layout.width(), piece.right() + 1) - from, rgb);
+            picture.readRgb(
+                    from, mirrored(y, layout.height()), Math.min(layout.width(), piece.right() + 1) - from, rgb);
             for (int x = 0, at = 3 * (piece.x() - from); x < width; x++, at += 3) {
                 set(x + 1, rgb, at);
             }

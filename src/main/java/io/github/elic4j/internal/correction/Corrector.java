@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.correction;
 
-import io.github.elic4j.internal.model.Architecture;
-
 import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
 
 import io.github.elic4j.internal.container.Header;
@@ -9,6 +7,7 @@ import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.correction.TileCorrections.Block;
 import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.latent.NetworkCoder;
+import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.pixels.PixelSource;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
@@ -140,7 +139,7 @@ public final class Corrector {
         Rect area = withMargin(window);
         Rect part = grid.latents(tile).intersect(area);
         yHats.computeIfAbsent(window, first -> new FeatureMap(area.width(), area.height(), yHat.channels()))
-                .copyFrom(yHat, within(part, grid.latents(tile)), part.x() - area.x(), part.y() - area.y());
+                .copyFrom(yHat, part.within(grid.latents(tile)), part.x() - area.x(), part.y() - area.y());
         readers.get(tile).remove(window);
     }
 
@@ -192,17 +191,12 @@ public final class Corrector {
 
     /** The rows that the decoder will give, before corrections. */
     private byte[][] synthesize(Rect window, FeatureMap yHat) {
-        Rect pixels = within(pixelsOf(window), withMargin(window).times(LATENT_SIZE));
+        Rect pixels = pixelsOf(window).within(withMargin(window).times(LATENT_SIZE));
         byte[][] rows = new byte[pixels.height()][];
         RgbSink sink = (x, y, count, rgb) -> rows[y - pixels.y()] = rgb.clone();
         network.synthesize(
                 yHat, header.quality(), pixels, header.layout().channels() == 1 ? sink.inGrey() : sink, workers);
         return rows;
-    }
-
-    /** The same rectangle, measured from the corner of another. */
-    private static Rect within(Rect inner, Rect outer) {
-        return new Rect(inner.x() - outer.x(), inner.y() - outer.y(), inner.width(), inner.height());
     }
 
     private Block[] correctRow(Rect window, int row, byte[][] decoded) {

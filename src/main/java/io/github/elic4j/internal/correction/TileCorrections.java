@@ -11,13 +11,14 @@ import io.github.elic4j.internal.lossless.PlaneCoder;
 import io.github.elic4j.internal.lossless.PlaneCoder.Prediction;
 import io.github.elic4j.internal.pixels.Rect;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * What is added to the network's output in one tile: for some 16x16 blocks a step, and a multiple of it for each
  * sample. The stream holds a plane of steps, then the corrected blocks stacked in one plane, 16 wide. Nothing in it
  * depends on g_s's output.
  */
-final class TileCorrections {
+public final class TileCorrections {
     /** A block's step is a multiple of this; the multiple 0 means no correction. */
     static final int STEP_UNIT = 4;
 
@@ -75,6 +76,13 @@ final class TileCorrections {
         TileCorrections corrections = new TileCorrections(tile, channels, steps);
         codeStack(coder, corrections.stack, channels);
         return corrections;
+    }
+
+    /** How many blocks a stream corrects, from its steps alone. */
+    public static long count(Rect tile, ByteBuffer stream) {
+        Plane steps = stepsOf(tile);
+        codeSteps(new BitCoder.Reading(new RangeDecoder(stream)), steps);
+        return Arrays.stream(steps.pixels).filter(step -> step != 0).count();
     }
 
     private static void codeSteps(BitCoder coder, Plane steps) {

@@ -1,7 +1,6 @@
 package io.github.elic4j.internal.engine;
 
 import io.github.elic4j.internal.engine.kernel.Split;
-
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Conv;

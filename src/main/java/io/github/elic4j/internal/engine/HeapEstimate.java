@@ -1,10 +1,5 @@
 package io.github.elic4j.internal.engine;
 
-import java.util.EnumMap;
-import io.github.elic4j.internal.runtime.Need;
-import java.util.List;
-import java.util.Map;
-
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -12,6 +7,10 @@ import io.github.elic4j.internal.model.Layer.Kind;
 import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.runtime.Need;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 
 /** Foresees the engine's memory from sizes alone, so that a call can wait for it, or be refused, before any work. */
 public final class HeapEstimate {
@@ -54,7 +53,9 @@ public final class HeapEstimate {
             length += (latents.width() * scale + FeatureMap.PATCH) * conv.in() * KEPT_ROWS;
             scale = conv.kind() == Kind.TRANSPOSED ? scale * conv.stride() : scale / conv.stride();
         }
-        length += Math.min(tileLatents, latents.height() + FeatureMap.PATCH) * (long) latents.width() * architecture.latentChannels();
+        length += Math.min(tileLatents, latents.height() + FeatureMap.PATCH)
+                * (long) latents.width()
+                * architecture.latentChannels();
         return floats(length).plus(tileMaps(latents, tileLatents, threads));
     }
 
@@ -62,7 +63,9 @@ public final class HeapEstimate {
     public Need tileMaps(Rect latents, int tileLatents, int threads) {
         long rows = Math.min(tileLatents, latents.height() + FeatureMap.PATCH);
         long columns = Math.min(tileLatents, latents.width() + FeatureMap.PATCH);
-        return floats(FIXED_LENGTH + threads * LENGTH_PER_THREAD + TILE_MAPS * rows * columns * architecture.latentChannels());
+        return floats(FIXED_LENGTH
+                + threads * LENGTH_PER_THREAD
+                + TILE_MAPS * rows * columns * architecture.latentChannels());
     }
 
     private static Need floats(long length) {

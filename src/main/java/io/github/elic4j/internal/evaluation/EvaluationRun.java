@@ -1,8 +1,5 @@
 package io.github.elic4j.internal.evaluation;
 
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.internal.batch.CoreShare;
@@ -17,6 +14,8 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 

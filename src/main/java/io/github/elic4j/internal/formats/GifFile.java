@@ -46,7 +46,10 @@ final class GifFile {
             throw SourceFormat.GIF.severalPictures(frames, "frames");
         }
         Rectangle place = new Rectangle(
-                numbers.getChar(frameAt + 1), numbers.getChar(frameAt + 3), numbers.getChar(frameAt + 5), numbers.getChar(frameAt + 7));
+                numbers.getChar(frameAt + 1),
+                numbers.getChar(frameAt + 3),
+                numbers.getChar(frameAt + 5),
+                numbers.getChar(frameAt + 7));
         int width = Math.max(numbers.getChar(6), place.x + place.width);
         int height = Math.max(numbers.getChar(8), place.y + place.height);
         SourceFormat.GIF.admit(width, height, maxPixels);

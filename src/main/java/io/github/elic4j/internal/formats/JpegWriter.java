@@ -3,9 +3,14 @@ package io.github.elic4j.internal.formats;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.files.JpegOptions;
+import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
+import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,66 +21,111 @@ import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.ImageWriteParam;
 import javax.imageio.ImageWriter;
 import javax.imageio.metadata.IIOMetadata;
+import javax.imageio.plugins.jpeg.JPEGImageWriteParam;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
-/** Writes a JPEG that adds little loss of its own: quality 95, with colour at full resolution. */
+/** Writes a JPEG with the JDK's encoder, and puts the metadata in. */
 public final class JpegWriter {
-    private static final float QUALITY = 0.95f;
+    /** Below this, halving the colour's resolution costs less than it saves. */
+    private static final int FULL_COLOUR_FROM = 90;
+
+    /** The opaque copy, and the file as it grows. */
+    private static final long BYTES_PER_PIXEL = 6;
+
     private static final int MAX_SIDE = 65500;
     /** The start marker and the JFIF segment, which must come before the metadata. */
     private static final int JFIF_BYTES = 20;
 
     private JpegWriter() {}
 
-    public static void write(PixelReader pixels, Metadata metadata, OutputStream out) throws IOException {
+    public static void write(PixelReader pixels, Metadata metadata, JpegOptions options, OutputStream out)
+            throws IOException {
         if (Math.max(pixels.width(), pixels.height()) > MAX_SIDE) {
             throw new ElicException(Reason.UNSUPPORTED, "a JPEG's sides are at most 65500 pixels; decode to PNG");
         }
-        boolean grey =
-                pixels.isGrey() && metadata.iccProfile().map(Profiles::isGrey).orElse(true);
-        byte[] jpeg = compressed(opaque(pixels, grey));
+        byte[] profile = metadata.iccProfile().orElse(null);
+        Color colour = pixels.hasAlpha() ? options.background() : null;
+        boolean greyProfile = profile != null && Profiles.isGrey(profile);
+        boolean grey = pixels.isGrey() && (profile == null || greyProfile) && (colour == null || isGrey(colour));
+        byte[] background = colour == null ? null : inProfile(colour, profile);
+        long area = (long) pixels.width() * pixels.height();
+        // The stream may be slow, so it is written after the memory is given back.
+        byte[] jpeg = Claim.during(() -> {
+            Claim.await(new Need("writing a JPEG", area, BYTES_PER_PIXEL * area), pixels.width(), pixels.height());
+            return compressed(opaque(pixels, grey, background), options.quality());
+        });
         out.write(jpeg, 0, JFIF_BYTES);
         JpegMetadata.write(metadata, out);
         out.write(jpeg, JFIF_BYTES, jpeg.length - JFIF_BYTES);
     }
 
-    private static BufferedImage opaque(PixelReader pixels, boolean grey) throws ElicException {
+    public static boolean isGrey(Color colour) {
+        return colour.getRed() == colour.getGreen() && colour.getGreen() == colour.getBlue();
+    }
+
+    /** The three samples that show as this colour. */
+    private static byte[] inProfile(Color colour, byte @Nullable [] profile) throws ElicException {
+        float[] samples = colour.getRGBColorComponents(null);
+        if (profile != null) {
+            samples = Profiles.parse(profile).fromRGB(samples);
+        }
+        byte[] rgb = new byte[3];
+        for (int i = 0; i < rgb.length; i++) {
+            rgb[i] = Bytes.clamped(255 * samples[i % samples.length]);
+        }
+        return rgb;
+    }
+
+    private static BufferedImage opaque(PixelReader pixels, boolean grey, byte @Nullable [] background)
+            throws ElicException {
         int width = pixels.width();
         PixelWriter copy = new PixelWriter(width, pixels.height(), grey, false);
         byte[] row = new byte[3 * width];
+        byte[] alpha = new byte[width];
         for (int y = 0; y < pixels.height(); y++) {
-            if (pixels.hasAlpha()) {
-                pixels.readAlpha(0, y, width, row);
-                for (int x = 0; x < width; x++) {
-                    if (row[x] != (byte) 255) {
-                        throw new ElicException(
-                                Reason.UNSUPPORTED,
-                                "the picture has transparency, which JPEG cannot hold; decode to PNG");
-                    }
-                }
-            }
             pixels.readRgb(0, y, width, row);
+            if (pixels.hasAlpha()) {
+                pixels.readAlpha(0, y, width, alpha);
+                layOver(background, row, alpha);
+            }
             copy.writeRgb(0, y, width, row);
         }
         return copy.image();
     }
 
-    private static byte[] compressed(BufferedImage image) throws IOException {
+    private static void layOver(byte @Nullable [] background, byte[] rgb, byte[] alpha) throws ElicException {
+        for (int i = 0; i < rgb.length; i++) {
+            int shown = alpha[i / 3] & 255;
+            if (shown < 255) {
+                if (background == null) {
+                    throw new ElicException(
+                            Reason.UNSUPPORTED,
+                            "the picture has transparency, which JPEG cannot hold; give it a background, or decode to PNG");
+                }
+                rgb[i] = (byte) ((shown * (rgb[i] & 255) + (255 - shown) * (background[i % 3] & 255) + 127) / 255);
+            }
+        }
+    }
+
+    private static byte[] compressed(BufferedImage image, int quality) throws IOException {
         ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("JPEG"), "JPEG");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ImageOutputStream stream = new MemoryCacheImageOutputStream(bytes)) {
-            ImageWriteParam param = writer.getDefaultWriteParam();
+            JPEGImageWriteParam param = (JPEGImageWriteParam) writer.getDefaultWriteParam();
             param.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
-            param.setCompressionQuality(QUALITY);
+            param.setCompressionQuality(quality / 100f);
+            param.setOptimizeHuffmanTables(true);
             IIOMetadata settings = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), param);
             Element tree = (Element) settings.getAsTree(settings.getNativeMetadataFormatName());
             NodeList components = tree.getElementsByTagName("componentSpec");
             Element luma = (Element) components.item(0);
-            luma.setAttribute("HsamplingFactor", "1");
-            luma.setAttribute("VsamplingFactor", "1");
+            String factor = quality >= FULL_COLOUR_FROM || components.getLength() == 1 ? "1" : "2";
+            luma.setAttribute("HsamplingFactor", factor);
+            luma.setAttribute("VsamplingFactor", factor);
             settings.setFromTree(settings.getNativeMetadataFormatName(), tree);
             writer.setOutput(stream);
             writer.write(null, new IIOImage(image, null, settings), param);

@@ -1,14 +1,12 @@
 package io.github.elic4j.internal.formats;
 
-import io.github.elic4j.internal.runtime.Need;
-import io.github.elic4j.internal.runtime.Claim;
-import java.util.concurrent.CancellationException;
-
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Ifd;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.OptionalDependency;
 import java.awt.image.BufferedImage;
 import java.io.EOFException;
@@ -19,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
@@ -212,7 +211,10 @@ public enum SourceFormat {
                     "the picture is " + width + "x" + height + ", past the limit of " + maxPixels + " pixels");
         }
         Claim.await(
-                new Need("reading a " + width + "x" + height + " picture", width * height, bytesPerPixel * width * height),
+                new Need(
+                        "reading a " + width + "x" + height + " picture",
+                        width * height,
+                        bytesPerPixel * width * height),
                 (int) width,
                 (int) height);
     }

@@ -63,7 +63,12 @@ final class EntropyModel implements AutoCloseable {
      * @param inOrder gets the runs one at a time, in the order of the stream
      */
     void predict(FeatureMap context, Consumer<LatentRun> anyOrder, Consumer<LatentRun> inOrder) {
-        for (int group = 0; group < architecture.groups().size(); group++) {
+        predict(architecture.groups().size(), context, anyOrder, inOrder);
+    }
+
+    /** The same for the first groups alone. */
+    void predict(int groups, FeatureMap context, Consumer<LatentRun> anyOrder, Consumer<LatentRun> inOrder) {
+        for (int group = 0; group < groups; group++) {
             try (Predictor predictor =
                     new Predictor(session, architecture.groups().get(group), hyper, context)) {
                 predictor.predict(0, new Pass(group, 0, anyOrder, inOrder));

@@ -1,9 +1,5 @@
 package io.github.elic4j.internal.latent;
 
-import io.github.elic4j.internal.model.Role;
-import io.github.elic4j.internal.runtime.MemoryBudget;
-import io.github.elic4j.internal.runtime.Need;
-
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.container.Header;
@@ -15,19 +11,26 @@ import io.github.elic4j.internal.engine.HeapEstimate;
 import io.github.elic4j.internal.engine.RowSource;
 import io.github.elic4j.internal.engine.Session;
 import io.github.elic4j.internal.engine.Synthesis;
+import io.github.elic4j.internal.engine.WindowProduct;
 import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.entropy.RangeDecoder;
 import io.github.elic4j.internal.entropy.RangeEncoder;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.PreviewHead;
 import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.pixels.RgbSource;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.Workers;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +78,10 @@ public final class NetworkCoder {
                     TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
                     encodeTile(session, quantiser(header), index, y, observer, out);
                 }
-        } catch (Diverged e) {
-            throw new ElicException(ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
-        }
+            } catch (Diverged e) {
+                throw new ElicException(
+                        ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
+            }
         }
     }
 
@@ -114,7 +118,8 @@ public final class NetworkCoder {
         RangeDecoder coder = new RangeDecoder(stream);
         try (EntropyModel model =
                 new EntropyModel(session, steps, tile, HyperLatents.decode(session, steps, tile, coder))) {
-            return SerialLoop.decode(model, quantiser, coder);
+            return SerialLoop.decode(
+                    model, quantiser, coder, network().architecture().groups().size());
         }
     }
 
@@ -144,10 +149,39 @@ public final class NetworkCoder {
             };
             synthesize(session, grid.latents(), grid.tileLatents(), latents, region, out);
         } catch (Diverged e) {
-            throw new ElicException(
-                    ElicException.Reason.DAMAGED,
-                    "the file is damaged: its latents lead to values that are not finite",
-                    e);
+            throw damaged(e);
+        }
+    }
+
+    private static ElicException damaged(Diverged cause) {
+        return new ElicException(
+                ElicException.Reason.DAMAGED,
+                "the file is damaged: its latents lead to values that are not finite",
+                cause);
+    }
+
+    /** Decodes only the first groups of a tile, and lends them out. It is for callbacks, so an {@link ElicException} comes wrapped. */
+    public void firstGroups(
+            Header header,
+            int tile,
+            ByteBuffer stream,
+            int groups,
+            Workers workers,
+            BiConsumer<Session, WindowProduct.Inputs> reader) {
+        Rect area = header.grid().latents(tile);
+        RangeDecoder coder = new RangeDecoder(stream);
+        // The later groups have most of the weights, so the layers are packed only as they are used.
+        try (Session session = engine.open(header.quality(), workers)) {
+            Steps steps = steps(session);
+            FeatureMap hyper = HyperLatents.decode(session, steps, area, coder);
+            FeatureMap yHat =
+                    SerialLoop.decode(new EntropyModel(session, steps, area, hyper), quantiser(header), coder, groups);
+            reader.accept(
+                    session,
+                    new WindowProduct.Inputs(
+                            yHat, PreviewHead.channels(network().architecture(), groups)));
+        } catch (Diverged e) {
+            throw new UncheckedIOException(damaged(e));
         }
     }
 
@@ -187,7 +221,8 @@ public final class NetworkCoder {
     }
 
     public Need encodeNeed(TileGrid grid, int threads) {
-        Rect latents = strips.largest(grid.pixels(), grid, Analysis.margin(network().architecture()));
+        Rect latents =
+                strips.largest(grid.pixels(), grid, Analysis.margin(network().architecture()));
         return heap.maps(true, latents, grid.tileLatents(), threads)
                 .plus(heap.weights(Role.Part.ENCODER))
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL));
@@ -201,6 +236,10 @@ public final class NetworkCoder {
         return heap.maps(false, latents, grid.tileLatents(), threads)
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL))
                 .plus(heap.weights(Role.Part.DECODER));
+    }
+
+    public Need firstGroupsNeed(TileGrid grid, int threads) {
+        return heap.tileMaps(grid.latents(), grid.tileLatents(), threads).plus(heap.weights(Role.Part.ENTROPY_MODEL));
     }
 
     /** How many tiles side by side a decode of this region works on at once. */

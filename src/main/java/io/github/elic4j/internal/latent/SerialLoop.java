@@ -38,10 +38,10 @@ final class SerialLoop {
         return yHat;
     }
 
-    /** Reads a tile's ŷ. */
-    static FeatureMap decode(EntropyModel model, RunQuantiser quantiser, RangeDecoder in) {
+    /** Reads a tile's ŷ, as far as this many groups. */
+    static FeatureMap decode(EntropyModel model, RunQuantiser quantiser, RangeDecoder in, int groups) {
         FeatureMap yHat = model.newMap();
-        model.predict(yHat, run -> {}, run -> {
+        model.predict(groups, yHat, run -> {}, run -> {
             quantiser.read(run, in);
             run.store(yHat);
         });

@@ -1,12 +1,12 @@
 package io.github.elic4j.internal.latent;
 
-import java.util.List;
+import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
+
+import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.pixels.Rect;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.github.elic4j.internal.container.TileGrid;
-
-import static io.github.elic4j.internal.model.Architecture.LATENT_SIZE;
+import java.util.List;
 
 /**
  * Cuts a very wide area into strips of whole tile columns. g_a and g_s hold a band of each map across all that they work on, so

@@ -9,6 +9,7 @@ import io.github.elic4j.internal.pixels.PixelSource;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Workers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -54,11 +55,7 @@ public final class AlphaLayer {
             Strip strip = strips.get(index);
             Rect whole = strip.pixels();
             Rect part = whole.intersect(region);
-            Plane plane = LosslessStream.decode(
-                    tiles.stream(strip.tile(), header.firstAlphaStream() + strip.index()),
-                    whole.width(),
-                    whole.height(),
-                    1);
+            Plane plane = decode(header, tiles, strip);
             byte[] row = new byte[part.width()];
             for (int y = part.y(); y < part.bottom(); y++) {
                 for (int x = 0, at = plane.index(part.x() - whole.x(), y - whole.y()); x < row.length; x++) {
@@ -67,6 +64,28 @@ public final class AlphaLayer {
                 out.writeAlpha(part.x(), y, row.length, row);
             }
         });
+    }
+
+    /** Whether all the strips that a region touches are opaque. It stops at the first that is not. */
+    public static boolean isOpaque(Header header, TileStreams tiles, Rect region) {
+        for (Strip strip : header.layout().alpha() ? strips(header.grid(), region) : List.<Strip>of()) {
+            Plane plane = decode(header, tiles, strip);
+            for (int y = 0; y < plane.height; y++) {
+                int start = plane.index(0, y);
+                if (!Arrays.stream(plane.pixels, start, start + plane.width).allMatch(alpha -> alpha == 255)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private static Plane decode(Header header, TileStreams tiles, Strip strip) {
+        return LosslessStream.decode(
+                tiles.stream(strip.tile(), header.firstAlphaStream() + strip.index()),
+                strip.pixels().width(),
+                strip.pixels().height(),
+                1);
     }
 
     private static List<Strip> strips(TileGrid grid, Rect region) {

@@ -79,6 +79,30 @@ public final class Exif {
         return withoutThumbnail(exif);
     }
 
+    /** The block for the picture at a smaller size. Its thumbnail might now be the larger of the two, and goes. */
+    public static byte[] resized(byte[] original, int width, int height) {
+        byte[] exif = withoutThumbnail(original);
+        try {
+            if (Ifd.isTiff(exif)) {
+                Ifd main = Ifd.first(exif);
+                set(main, WIDTH, width);
+                set(main, HEIGHT, height);
+                set(main.child(EXIF_IFD), PIXEL_WIDTH, width);
+                set(main.child(EXIF_IFD), PIXEL_HEIGHT, height);
+            }
+            return exif;
+        } catch (IndexOutOfBoundsException e) {
+            return exif;
+        }
+    }
+
+    private static void set(@Nullable Ifd ifd, int tag, int value) {
+        Entry entry = ifd == null ? null : ifd.entry(tag);
+        if (entry != null) {
+            entry.set(value);
+        }
+    }
+
     private static void swap(@Nullable Ifd ifd, int oneTag, int otherTag) {
         Entry one = ifd == null ? null : ifd.entry(oneTag);
         Entry other = ifd == null ? null : ifd.entry(otherTag);

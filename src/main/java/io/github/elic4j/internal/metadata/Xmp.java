@@ -30,6 +30,16 @@ public final class Xmp {
         return Bytes.of(xmp);
     }
 
+    /** The packet for the picture at another size. */
+    public static byte[] resized(byte[] packet, int width, int height) {
+        String xmp = text(packet);
+        xmp = set(number(xmp, TIFF, "ImageWidth"), Integer.toString(width));
+        xmp = set(number(xmp, TIFF, "ImageLength"), Integer.toString(height));
+        xmp = set(number(xmp, EXIF, "PixelXDimension"), Integer.toString(width));
+        xmp = set(number(xmp, EXIF, "PixelYDimension"), Integer.toString(height));
+        return Bytes.of(xmp);
+    }
+
     /** The identifier of the extension that a JPEG's main packet names. */
     public static Optional<String> extensionId(byte[] main) {
         Matcher id = extensionProperty(text(main));

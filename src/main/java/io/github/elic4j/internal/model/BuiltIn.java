@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** The models in the jar. Each is read when it is first needed, and its hash is known before that. */
 public enum BuiltIn {
     /** Trained for PSNR. */
-    COMPACT("bundled", "compact.safetensors", 0x45a377a5),
+    COMPACT("bundled", "compact", 0x45a377a5),
     /** An overlay on {@link #COMPACT}, trained for the eye. */
-    PERCEPTUAL("perceptual", "perceptual.safetensors", 0xbce1890c);
+    PERCEPTUAL("perceptual", "perceptual", 0xbce1890c);
 
     private final String commandName;
     private final String resource;
     private final int hash;
     private @Nullable Network network;
+    private @Nullable PreviewHead previewHead;
 
     BuiltIn(String commandName, String resource, int hash) {
         this.commandName = commandName;
@@ -44,7 +45,7 @@ public enum BuiltIn {
         if (network == null) {
             try {
                 // Tests check its values and its hash, which would slow every start.
-                network = Network.trusted(Safetensors.parse(read()), hash);
+                network = Network.trusted(read(resource + ".safetensors"), hash);
             } catch (IOException e) {
                 throw new UncheckedIOException("cannot read " + resource + " from the jar", e);
             }
@@ -52,17 +53,27 @@ public enum BuiltIn {
         return network;
     }
 
-    private ByteBuffer read() throws IOException {
+    public synchronized @Nullable PreviewHead previewHead() throws IOException {
+        if (previewHead == null) {
+            previewHead = PreviewHead.in(
+                    read(resource + "-preview.safetensors"), network().architecture());
+        }
+        return previewHead;
+    }
+
+    private static Safetensors read(String resource) throws IOException {
         URLConnection connection = Objects.requireNonNull(
                         BuiltIn.class.getResource(resource), resource + " is not in the jar")
                 .openConnection();
+        // The JDK's cache would keep the jar open after its application is undeployed.
+        connection.setUseCaches(false);
         try (InputStream in = connection.getInputStream()) {
             ByteBuffer bytes = ByteBuffer.allocateDirect(connection.getContentLength());
             byte[] chunk = new byte[1 << 17];
             for (int n = in.read(chunk); n >= 0; n = in.read(chunk)) {
                 bytes.put(chunk, 0, n);
             }
-            return bytes.flip();
+            return Safetensors.parse(bytes.flip());
         }
     }
 }

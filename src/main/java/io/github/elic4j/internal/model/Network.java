@@ -30,6 +30,7 @@ public final class Network {
     private final Settings settings;
     private final boolean hasQualitySetting;
     private volatile @Nullable Integer hash;
+    private volatile @Nullable PreviewHead previewHead;
 
     private Network(Map<String, Tensor> tensors, Settings settings) throws ElicException {
         Map<String, Tensor> all = new TreeMap<>();
@@ -75,7 +76,9 @@ public final class Network {
 
     /** From a file in any of CompressAI's key layouts. */
     public static Network of(Safetensors file) throws ElicException {
-        return of(parameters(file), Settings.read(file.metadata()));
+        Network network = of(parameters(file), Settings.read(file.metadata()));
+        network.previewHead = PreviewHead.in(file, network.architecture);
+        return network;
     }
 
     /** Without looking at every value. */
@@ -99,7 +102,9 @@ public final class Network {
         Map<String, Tensor> tensors = new HashMap<>();
         for (Map.Entry<String, Tensor> stored : file.tensors().entrySet()) {
             String name = Names.canonical(stored.getKey());
-            if (!Names.isBuffer(name) && tensors.put(name, stored.getValue()) != null) {
+            if (!Names.isBuffer(name)
+                    && !name.equals(PreviewHead.NAME)
+                    && tensors.put(name, stored.getValue()) != null) {
                 throw Safetensors.bad("tensor " + name + " is stored under two names");
             }
         }
@@ -112,6 +117,11 @@ public final class Network {
 
     public Settings settings() {
         return settings;
+    }
+
+    /** The one in the model's own file. It suits these very weights, so no network that is made from this one inherits it. */
+    public @Nullable PreviewHead previewHead() {
+        return previewHead;
     }
 
     /** Every parameter as it was stored, by sorted canonical name. */

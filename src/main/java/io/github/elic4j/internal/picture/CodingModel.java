@@ -8,6 +8,7 @@ import io.github.elic4j.internal.engine.Engine;
 import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
+import io.github.elic4j.internal.model.PreviewHead;
 import io.github.elic4j.internal.model.Quality;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -89,6 +90,11 @@ public final class CodingModel {
             engine = new Engine(network(), base == null ? null : of(base).engine());
         }
         return engine;
+    }
+
+    /** Null if the model has none. */
+    public @Nullable PreviewHead previewHead() throws IOException {
+        return builtIn != null ? builtIn.previewHead() : network().previewHead();
     }
 
     /** Null for a model from a file. */

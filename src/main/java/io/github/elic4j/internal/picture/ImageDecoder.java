@@ -1,8 +1,5 @@
 package io.github.elic4j.internal.picture;
 
-import io.github.elic4j.internal.runtime.Need;
-import io.github.elic4j.internal.runtime.Claim;
-
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
@@ -13,11 +10,14 @@ import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.container.TileStreams;
 import io.github.elic4j.internal.latent.NetworkCoder;
+import io.github.elic4j.internal.model.PreviewHead;
 import io.github.elic4j.internal.pixels.PixelSink;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.pixels.Rect;
-import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.preview.Preview;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.ProgressMeter;
 import io.github.elic4j.internal.runtime.Workers;
 import java.awt.Rectangle;
@@ -36,6 +36,7 @@ public final class ImageDecoder {
     private final ContainerReader reader;
     private final Layout layout;
     private final PictureDecoder decoder;
+    private final List<CodingModel> models;
     private final Workers workers;
 
     public ImageDecoder(InputStream in, List<CodingModel> models, long maxPixels, Workers workers) throws IOException {
@@ -44,6 +45,7 @@ public final class ImageDecoder {
         // The checksum comes first, so that damage never reads as another model.
         TileStreams tiles = reader.readTiles();
         decoder = new PictureDecoder(reader.header(), tiles, coderFor(reader.header(), models));
+        this.models = models;
         this.workers = workers;
     }
 
@@ -62,32 +64,58 @@ public final class ImageDecoder {
                         + models.stream().map(CodingModel::hexHash).distinct().collect(Collectors.joining(" and ")));
     }
 
-    public BufferedImage decode(DecodeOptions options, ProgressMeter progress) throws ElicException {
+    public BufferedImage decode(DecodeOptions options, ProgressMeter progress) throws IOException {
         Rect region = regionOf(options);
         byte[] profile = Headers.content(reader, Chunk.Kind.ICC);
         boolean keepsRgbProfile = profile != null && options.storedProfile() && Profiles.isRgb(profile);
         boolean grey = layout.colour() == Layout.Colour.GREY && !keepsRgbProfile;
-        int width = (region.width() - 1) / options.subsamplingX() + 1;
-        int height = (region.height() - 1) / options.subsamplingY() + 1;
+        Rect size = options.fit()
+                .map(box -> region.fittedTo(box.width, box.height))
+                .orElse(Rect.ofSize(
+                        (region.width() - 1) / options.subsamplingX() + 1,
+                        (region.height() - 1) / options.subsamplingY() + 1));
+        int width = size.width();
+        int height = size.height();
         long rasterBytes = (long) width * height * ((grey ? 1 : 3) + (layout.alpha() ? 1 : 0));
         if (rasterBytes > MAX_ARRAY) {
             throw new ElicException(
                     Reason.TOO_LARGE,
-                    "a BufferedImage cannot hold " + width + "x" + height + " pixels; decode a region, or subsample");
+                    "a BufferedImage cannot hold " + width + "x" + height
+                            + " pixels; decode a region, or a smaller fit");
         }
-        await(region, width, height, rasterBytes);
+        boolean shrinks = options.fit().isPresent() && size.area() < region.area();
+        Preview preview = shrinks && Preview.suits(region, width, height) && decoder.suitsPreview(region)
+                ? preview(region)
+                : null;
+        int cell = preview == null ? 1 : PreviewHead.CELL;
+        await(region, preview, size, rasterBytes + (shrinks ? Shrinker.bytes(region, cell, layout.alpha()) : 0));
 
         PixelWriter out = new PixelWriter(width, height, grey, layout.alpha());
 
         progress.report(0);
-        PixelSink sink = new Sampler(out, region, options.subsamplingX(), options.subsamplingY());
-        decoder.decode(region, sink, workers, progress.part(0, 0.99));
+        PixelSink sink = shrinks
+                ? new Shrinker(region, cell, layout.alpha(), out)
+                : new Sampler(out, region, options.subsamplingX(), options.subsamplingY());
+        decoder.decode(region, preview, sink, workers, progress.part(0, 0.99));
         BufferedImage image = out.image();
         if (profile != null) {
             image = options.storedProfile() ? out.withProfile(profile) : toSrgb(out, profile);
         }
         progress.report(1);
         return image;
+    }
+
+    /** Null if the file's model has no head. The application's own models come last, and their heads go first. */
+    private @Nullable Preview preview(Rect region) throws IOException {
+        Header header = reader.header();
+        for (int i = models.size() - 1; i >= 0; i--) {
+            PreviewHead head =
+                    models.get(i).hash() == header.modelHash() ? models.get(i).previewHead() : null;
+            if (head != null) {
+                return new Preview(header, models.get(i).coder(), head, region);
+            }
+        }
+        return null;
     }
 
     private BufferedImage toSrgb(PixelWriter out, byte[] profile) throws ElicException {
@@ -108,22 +136,29 @@ public final class ImageDecoder {
     /** Decodes everything and keeps nothing. */
     public ImageInfo verify() throws ElicException {
         Rect whole = reader.header().grid().pixels();
-        await(whole, 0, 0, 0);
+        await(whole, null, Rect.ofSize(1, 1), 0);
         Headers.metadata(reader);
         byte[] profile = Headers.content(reader, Chunk.Kind.ICC);
         PixelWriter corner = new PixelWriter(1, 1, layout.colour() == Layout.Colour.GREY, layout.alpha());
         decoder.decode(
-                whole, new Sampler(corner, whole, whole.width(), whole.height()), workers, new ProgressMeter(null));
+                whole,
+                null,
+                new Sampler(corner, whole, whole.width(), whole.height()),
+                workers,
+                new ProgressMeter(null));
         if (profile != null) {
             corner.toSrgb(profile);
         }
         return Headers.info(reader);
     }
 
-    private void await(Rect region, int width, int height, long rasterBytes) throws ElicException {
+    private void await(Rect region, @Nullable Preview preview, Rect size, long rasterBytes) throws ElicException {
         decoder.checkTiles(region);
-        Need own = new Need("decoding a " + layout.width() + "x" + layout.height() + " picture", reader.fileBytes() + rasterBytes, rasterBytes);
-        Claim.await(own.plus(decoder.need(region, workers.threads())), width, height);
+        Need own = new Need(
+                "decoding a " + layout.width() + "x" + layout.height() + " picture",
+                reader.fileBytes() + rasterBytes,
+                rasterBytes);
+        Claim.await(own.plus(decoder.need(region, preview, workers.threads())), size.width(), size.height());
     }
 
     private Rect regionOf(DecodeOptions options) throws ElicException {
@@ -138,43 +173,5 @@ public final class ImageDecoder {
                             + " is not inside the " + layout.width() + "x" + layout.height() + " picture");
         }
         return new Rect(wanted.x, wanted.y, wanted.width, wanted.height);
-    }
-
-    /** Keeps every nth pixel of the region's rows as they pass, so no full raster is needed. */
-    private record Sampler(PixelWriter out, Rect region, int periodX, int periodY) implements PixelSink {
-        @Override
-        public void write(int x, int y, int count, byte[] rgb) {
-            int kept = compact(x, y, count, rgb, 3);
-            if (kept > 0) {
-                out.writeRgb(firstColumn(x), (y - region.y()) / periodY, kept, rgb);
-            }
-        }
-
-        @Override
-        public void writeAlpha(int x, int y, int count, byte[] alpha) {
-            int kept = compact(x, y, count, alpha, 1);
-            if (kept > 0) {
-                out.writeAlpha(firstColumn(x), (y - region.y()) / periodY, kept, alpha);
-            }
-        }
-
-        private int firstColumn(int x) {
-            return -Math.floorDiv(region.x() - x, periodX);
-        }
-
-        /** Moves the pixels to keep to the front, and counts them. */
-        private int compact(int x, int y, int count, byte[] samples, int bands) {
-            if ((y - region.y()) % periodY != 0) {
-                return 0;
-            }
-            if (periodX == 1) {
-                return count;
-            }
-            int kept = 0;
-            for (long i = Math.floorMod(region.x() - x, periodX); i < count; i += periodX) {
-                System.arraycopy(samples, (int) i * bands, samples, kept++ * bands, bands);
-            }
-            return kept;
-        }
     }
 }

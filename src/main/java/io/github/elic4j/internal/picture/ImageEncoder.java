@@ -1,10 +1,5 @@
 package io.github.elic4j.internal.picture;
 
-import io.github.elic4j.internal.correction.Corrector;
-import io.github.elic4j.internal.runtime.Need;
-import io.github.elic4j.internal.latent.NetworkCoder;
-import io.github.elic4j.internal.runtime.Claim;
-
 import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
@@ -12,11 +7,14 @@ import io.github.elic4j.internal.container.Chunk;
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.container.Layout.Colour;
 import io.github.elic4j.internal.container.TileGrid;
+import io.github.elic4j.internal.correction.Corrector;
 import io.github.elic4j.internal.latent.LatentObserver;
+import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Profiles;
-import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.ProgressMeter;
 import io.github.elic4j.internal.runtime.Workers;
 import java.awt.image.BufferedImage;
@@ -109,20 +107,25 @@ public final class ImageEncoder {
         NetworkCoder network = model.coder();
         Need encoding = network.encodeNeed(grid, threads);
         Need decoding = network.decodeNeed(grid, grid.pixels(), threads);
-        boolean measures = options.targetPsnr().isPresent() || options.targetSsimulacra2().isPresent();
+        boolean measures =
+                options.targetPsnr().isPresent() || options.targetSsimulacra2().isPresent();
         boolean searches = measures || options.targetBytes().isPresent();
         long scoring = options.targetSsimulacra2().isPresent() ? SCORING_BYTES_PER_PIXEL * pixels : 0;
         // These stages follow each other. What the network has finished with is kept only until the heap wants it.
         long largestStage = Math.max(
                 Math.max(encoding.most(), measures ? decoding.most() : 0),
-                (long) threads * 2 * PictureDecoder.PLANE_BYTES_PER_PIXEL * grid.pixels(0).area());
+                (long) threads
+                        * 2
+                        * PictureDecoder.PLANE_BYTES_PER_PIXEL
+                        * grid.pixels(0).area());
         Need need = new Need("", encoding.least() + scoring, largestStage + scoring, encoding.shared())
                 .plusPerhaps((searches ? 3 : 1) * FILE_BYTES_PER_PIXEL * pixels + ROW_BYTES_PER_PIXEL * width);
         if (options.networkOnly() && !measures) {
             return need;
         }
         // Checking a result runs g_s.
-        return need.plus(new Need("", 0, Corrector.mostBytes(grid, model.network().architecture()), decoding.shared()));
+        return need.plus(
+                new Need("", 0, Corrector.mostBytes(grid, model.network().architecture()), decoding.shared()));
     }
 
     private static long bytesOf(BufferedImage image) {

@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.picture;
 
-import io.github.elic4j.internal.pixels.Rect;
-
 import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Quantiser;
@@ -24,6 +22,7 @@ import io.github.elic4j.internal.metrics.Ssimulacra2;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelSource;
+import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.pixels.RgbSource;
 import io.github.elic4j.internal.runtime.ProgressMeter;

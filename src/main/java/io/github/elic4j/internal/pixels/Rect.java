@@ -45,6 +45,17 @@ public record Rect(int x, int y, int width, int height) {
         return (left - x + (double) count * (row - y) / height) / width;
     }
 
+    /** The same rectangle, measured from the corner of another. */
+    public Rect within(Rect outer) {
+        return new Rect(x - outer.x, y - outer.y, width, height);
+    }
+
+    /** The largest size of this shape that fits a box, but no larger than this. */
+    public Rect fittedTo(int boxWidth, int boxHeight) {
+        double scale = Math.min(1, Math.min(boxWidth / (double) width, boxHeight / (double) height));
+        return ofSize((int) Math.max(1, Math.round(scale * width)), (int) Math.max(1, Math.round(scale * height)));
+    }
+
     public long area() {
         return (long) width * height;
     }

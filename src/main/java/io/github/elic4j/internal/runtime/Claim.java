@@ -1,14 +1,13 @@
 package io.github.elic4j.internal.runtime;
 
-import java.io.InterruptedIOException;
+import io.github.elic4j.ElicException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
-import io.github.elic4j.ElicException;
-import java.util.Objects;
-
-import java.io.FilterInputStream;
 
 /**
  * What the call on this thread holds of the {@link MemoryBudget}. Calls nest, as when a file is read and then encoded. The inner

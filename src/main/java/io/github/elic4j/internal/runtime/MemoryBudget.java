@@ -80,7 +80,8 @@ public final class MemoryBudget {
         if (chosen > 0 && need.mostWithShared() > bytes()) {
             throw new ElicException(
                     Reason.TOO_LARGE,
-                    "too large for the memory budget of " + (bytes() >> 20) + " MB: " + need.work() + " may take " + (need.mostWithShared() >> 20) + " MB");
+                    "too large for the memory budget of " + (bytes() >> 20) + " MB: " + need.work() + " may take "
+                            + (need.mostWithShared() >> 20) + " MB");
         }
     }
 

@@ -1,14 +1,13 @@
 package io.github.elic4j.internal.runtime;
 
 import java.util.HashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.Set;
-
 import java.util.function.BooleanSupplier;
 
 /**
@@ -88,7 +87,10 @@ final class MemoryQueue {
                     workingBytes += bytes;
                 } else {
                     reading.add(this);
-                    await(waitingToRead, () -> isFirstIn(reading) || (isFirstIn(waitingToRead) && inputBytes + bytes <= budget / INPUT_PART));
+                    await(
+                            waitingToRead,
+                            () -> isFirstIn(reading)
+                                    || (isFirstIn(waitingToRead) && inputBytes + bytes <= budget / INPUT_PART));
                     inputBytes += bytes;
                 }
                 input += bytes;

@@ -1,13 +1,11 @@
 package io.github.elic4j.internal.runtime;
 
-import java.util.concurrent.TimeUnit;
-
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -229,10 +227,11 @@ public final class Workers implements AutoCloseable {
         /** An idle thread would keep an undeployed application's classes alive, and starting one is cheap beside a call. */
         private static final long IDLE_SECONDS = 2;
 
-        static final Executor POOL = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-            Thread thread = new Thread(task, "elic4j-worker");
-            thread.setDaemon(true);
-            return thread;
-        });
+        static final Executor POOL = new ThreadPoolExecutor(
+                0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
+                    Thread thread = new Thread(task, "elic4j-worker");
+                    thread.setDaemon(true);
+                    return thread;
+                });
     }
 }

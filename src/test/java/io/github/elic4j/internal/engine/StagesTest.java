@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.engine;
 
-import io.github.elic4j.internal.pixels.Rect;
-
 import static io.github.elic4j.testing.Fixtures.relativeError;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,7 @@ import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.model.Tensor;
+import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Workers;
 import io.github.elic4j.testing.DeafObserver;
 import io.github.elic4j.testing.Fixtures;

@@ -1,9 +1,5 @@
 package io.github.elic4j.internal.latent;
 
-import io.github.elic4j.testing.DeafObserver;
-import io.github.elic4j.internal.pixels.PixelReader;
-import io.github.elic4j.testing.Samples;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.elic4j.internal.container.Header;
@@ -12,11 +8,14 @@ import io.github.elic4j.internal.engine.Engine;
 import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.pixels.RgbSource;
 import io.github.elic4j.internal.runtime.Workers;
+import io.github.elic4j.testing.DeafObserver;
 import io.github.elic4j.testing.Fixtures;
+import io.github.elic4j.testing.Samples;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
@@ -54,7 +53,12 @@ class NetworkCoderTest {
 
         Rect region = new Rect(30, 3, width - 33, 130);
         byte[] samples = new byte[3 * region.width() * region.height()];
-        cut.decode(header(grid), tile -> ByteBuffer.wrap(streams[tile]), region, sink(region, samples), new Workers(Runnable::run, 1));
+        cut.decode(
+                header(grid),
+                tile -> ByteBuffer.wrap(streams[tile]),
+                region,
+                sink(region, samples),
+                new Workers(Runnable::run, 1));
         assertThat(samples).isEqualTo(decode(whole, grid, streams, region, 2, new HashSet<>()));
     }
 
@@ -71,7 +75,12 @@ class NetworkCoderTest {
             }
         };
         PixelReader picture = PixelReader.of(Samples.photo(grid.width(), 16));
-        coder.encode(header(new TileGrid(grid.width(), 16, 8)), picture, new Workers(Runnable::run, 1), observer, (tile, stream, yHat) -> {});
+        coder.encode(
+                header(new TileGrid(grid.width(), 16, 8)),
+                picture,
+                new Workers(Runnable::run, 1),
+                observer,
+                (tile, stream, yHat) -> {});
         return firstRow;
     }
 

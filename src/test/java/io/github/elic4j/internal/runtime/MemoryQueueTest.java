@@ -1,12 +1,12 @@
 package io.github.elic4j.internal.runtime;
 
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.concurrent.locks.Condition;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
@@ -99,10 +99,11 @@ class MemoryQueueTest {
     void aRunningCallNeverWaitsAgain() {
         running(300);
         assertThat(new Caller(ticket -> {
-                    ticket.admit(new Need("", 0, 300));
-                    ticket.addInput(1000);
-                    ticket.admit(new Need("", 0, 600));
-                }).through)
+                            ticket.admit(new Need("", 0, 300));
+                            ticket.addInput(1000);
+                            ticket.admit(new Need("", 0, 600));
+                        })
+                        .through)
                 .isTrue();
     }
 
@@ -110,9 +111,10 @@ class MemoryQueueTest {
     void aStalledSenderHoldsOnlyWhatItHasSent() throws InterruptedException {
         Caller stalled = new Caller(ticket -> ticket.addInput(60));
         assertThat(new Caller(ticket -> {
-                    ticket.addInput(40);
-                    ticket.admit(new Need("", 0, 600));
-                }).through)
+                            ticket.addInput(40);
+                            ticket.admit(new Need("", 0, 600));
+                        })
+                        .through)
                 .isTrue();
         Caller longer = new Caller(ticket -> ticket.addInput(5000));
         assertThat(longer.through).isFalse();

@@ -1,12 +1,11 @@
 package io.github.elic4j.internal.engine.kernel;
 
 import java.lang.ref.SoftReference;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
-
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * Hands out slices of a few large arrays. G1 starts a large array at the start of a region, which is the one way for
