@@ -1,10 +1,9 @@
 package io.github.elic4j;
 
-import io.github.elic4j.internal.evaluation.PlainPicture;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.elic4j.internal.evaluation.PlainPicture;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.picture.CodingModel;

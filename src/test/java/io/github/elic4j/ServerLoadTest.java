@@ -9,9 +9,13 @@ import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.testing.Jvms;
 import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +26,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
+import java.util.zip.CRC32;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
 /** Each program gets a small heap of its own, in which running out of memory ends the JVM. */
@@ -71,6 +77,34 @@ class ServerLoadTest {
             BufferedImage image = Samples.photo(60_000, 16);
             assertThat(Samples.worstBlock(image, Elic.decode(Elic.encode(image))))
                     .isGreaterThanOrEqualTo(Samples.floor(60));
+            System.out.println("sound");
+        }
+    }
+
+    @Test
+    void aFileThatCanNeverFitIsRefusedBeforeTheHeapIsFull() throws Exception {
+        assertThat(run(96, Oversized.class)).isEqualTo("sound");
+    }
+
+    static final class Oversized {
+        public static void main(String[] args) throws IOException {
+            ByteArrayOutputStream png = new ByteArrayOutputStream();
+            ImageIO.write(new BufferedImage(7000, 1, BufferedImage.TYPE_3BYTE_BGR), "png", png);
+            ByteBuffer tall = ByteBuffer.wrap(png.toByteArray()).putInt(20, 7000);
+            CRC32 checksum = new CRC32();
+            checksum.update(tall.array(), 12, 17);
+            tall.putInt(29, (int) checksum.getValue());
+            assertThatThrownBy(() -> Picture.read(tall.array(), Long.MAX_VALUE))
+                    .hasMessageContaining("needs about 140 MB");
+
+            Elic.setMemoryBudget(20 << 20);
+            InputStream endless = new SequenceInputStream(new ByteArrayInputStream(tall.array()), new InputStream() {
+                @Override
+                public int read() {
+                    return 0;
+                }
+            });
+            assertThatThrownBy(() -> Picture.read(endless, Long.MAX_VALUE)).hasMessageContaining("budget of 20 MB");
             System.out.println("sound");
         }
     }

@@ -63,8 +63,14 @@ public final class Picture {
     }
 
     public static Picture read(byte[] file, long maxPixels) throws IOException {
-        return Claim.during(
-                () -> new Picture(SourceFormat.of(file).read(file, maxPixels).normalised()));
+        return Claim.during(() -> {
+            StoredPicture stored = SourceFormat.of(file).read(file, maxPixels);
+            Claim.await(
+                    stored.normalisingNeed(),
+                    stored.samples().getWidth(),
+                    stored.samples().getHeight());
+            return new Picture(stored.normalised());
+        });
     }
 
     /** The picture in sRGB. One with a profile is converted at each call. */

@@ -8,9 +8,12 @@ import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
 import java.awt.AlphaComposite;
 import java.awt.Dimension;
 import java.awt.Graphics2D;
+import java.awt.Point;
 import java.awt.Rectangle;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_ColorSpace;
@@ -167,7 +170,7 @@ final class ElicImageReader extends ImageReader {
                 && (box == null || (from.x == 0 && from.y == 0))
                 && to.x == 0
                 && to.y == 0;
-        BufferedImage destination = asDecoded ? null : destination(placing, size, codec);
+        ColorModel wanted = asDecoded ? null : destinationModel(param);
         DecodeOptions part = box == null
                 ? DecodeOptions.defaults()
                         .withRegion(from.x, from.y, from.width, from.height)
@@ -175,27 +178,41 @@ final class ElicImageReader extends ImageReader {
                 : DecodeOptions.defaults()
                         .withRegion(region.x(), region.y(), region.width(), region.height())
                         .withFit(box.width, box.height);
-        DecodeOptions options = part.withStoredProfile(destination != null && hasOwnProfile(destination))
-                .withProgress(this::progress);
+        DecodeOptions options =
+                part.withStoredProfile(wanted != null && isOwnProfile(wanted)).withProgress(this::progress);
 
         clearAbortRequest();
         processImageStarted(index);
         try {
             progress(0);
-            BufferedImage decoded = codec.decode(rewound(), options);
-            if (destination != null) {
+            long extraBits = wanted == null || param.getDestination() != null ? 0 : wanted.getPixelSize();
+            long extra = extraBits * (to.x + to.width) * (to.y + to.height) / Byte.SIZE;
+            BufferedImage result = Claim.during((width, height) -> new Need("", extra, extra), () -> {
+                BufferedImage decoded = codec.decode(rewound(), options);
+                if (asDecoded) {
+                    return decoded;
+                }
+                BufferedImage destination = destination(placing, size, codec);
                 copy(
                         box == null ? decoded : decoded.getSubimage(from.x, from.y, from.width, from.height),
                         destination,
                         to,
                         param);
-            }
+                return destination;
+            });
             processImageComplete();
-            return destination == null ? decoded : destination;
+            return result;
         } catch (Aborted e) {
             processReadAborted();
-            return destination == null ? destination(placing, size, codec) : destination;
+            return destination(placing, size, codec);
         }
+    }
+
+    /** It checks the param's type without making a raster of the picture's size, which must wait for the call's turn. */
+    private ColorModel destinationModel(ImageReadParam param) throws IOException {
+        ImageReadParam type = destinationOf(param);
+        type.setDestinationOffset(new Point());
+        return getDestination(type, getImageTypes(0), 1, 1).getColorModel();
     }
 
     private static Rect regionOf(ImageReadParam param, ImageInfo header) {
@@ -219,9 +236,8 @@ final class ElicImageReader extends ImageReader {
         return getDestination(param, getImageTypes(0), size.width(), size.height());
     }
 
-    private boolean hasOwnProfile(BufferedImage destination) throws IOException {
-        if (!info(0).hasIccProfile()
-                || !(destination.getColorModel().getColorSpace() instanceof ICC_ColorSpace space)) {
+    private boolean isOwnProfile(ColorModel model) throws IOException {
+        if (!info(0).hasIccProfile() || !(model.getColorSpace() instanceof ICC_ColorSpace space)) {
             return false;
         }
         Iterator<ImageTypeSpecifier> offered = getImageTypes(0);

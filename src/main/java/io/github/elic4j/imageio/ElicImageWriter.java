@@ -3,6 +3,11 @@ package io.github.elic4j.imageio;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.picture.ImageEncoder;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import io.github.elic4j.internal.runtime.Need;
 import java.awt.Rectangle;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
@@ -66,14 +71,16 @@ final class ElicImageWriter extends ImageWriter {
         }
         ImageWriteParam param = given == null ? getDefaultWriteParam() : given;
         ElicCodec codec = param instanceof ElicImageWriteParam own ? own.getCodec() : ElicImageIO.codec();
-        BufferedImage picture = selected(image.getRenderedImage(), param, codec);
+        EncodeOptions options = options(param, image.getMetadata()).withProgress(this::progress);
 
         clearAbortRequest();
         processImageStarted(0);
         try {
-            progress(0);
-            byte[] file =
-                    codec.encode(picture, options(param, image.getMetadata()).withProgress(this::progress));
+            byte[] file = Claim.during(() -> {
+                BufferedImage picture = selected(image.getRenderedImage(), param, codec, options);
+                progress(0);
+                return codec.encode(picture, options);
+            });
             ((ImageOutputStream) output).write(file);
             processImageComplete();
         } catch (Aborted e) {
@@ -105,8 +112,8 @@ final class ElicImageWriter extends ImageWriter {
     }
 
     /** The region, grid and bands that the param selects; a copy only if it has to be. */
-    private static BufferedImage selected(RenderedImage image, ImageWriteParam param, ElicCodec codec)
-            throws IOException {
+    private static BufferedImage selected(
+            RenderedImage image, ImageWriteParam param, ElicCodec codec, EncodeOptions options) throws IOException {
         Rectangle region = new Rectangle(image.getMinX(), image.getMinY(), image.getWidth(), image.getHeight());
         if (param.getSourceRegion() != null) {
             region = region.intersection(param.getSourceRegion());
@@ -126,6 +133,13 @@ final class ElicImageWriter extends ImageWriter {
         int height = (region.height - 1) / stepY + 1;
         codec.checkSize(width, height);
         ColorModel model = bands == null ? image.getColorModel() : modelOfBands(image, bands);
+        long bytes = (long) width * height * model.getPixelSize() / Byte.SIZE;
+        Need encoding = ImageEncoder.need(
+                width, height, options, CodingModel.of(codec.modelFor(options)), MemoryBudget.threads(codec.threads()));
+        Claim.await(
+                new Need("encoding a " + width + "x" + height + " picture", bytes, bytes).plus(encoding),
+                width,
+                height);
         WritableRaster raster = bands == null
                 ? Raster.createWritableRaster(image.getSampleModel().createCompatibleSampleModel(width, height), null)
                 : model.createCompatibleWritableRaster(width, height);

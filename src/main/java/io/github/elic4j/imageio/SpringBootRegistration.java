@@ -11,6 +11,11 @@ public final class SpringBootRegistration implements AutoCloseable {
     /** One application may have several contexts. */
     private static final Set<SpringBootRegistration> OPEN = new HashSet<>();
 
+    /** On the JVM's class path or a container's shared one, the plug-in also serves code that outlives this application. */
+    private final boolean endsWithApplication =
+            getClass().getClassLoader() == Thread.currentThread().getContextClassLoader()
+                    && getClass().getClassLoader() != ClassLoader.getSystemClassLoader();
+
     public SpringBootRegistration() {
         synchronized (OPEN) {
             OPEN.add(this);
@@ -18,12 +23,12 @@ public final class SpringBootRegistration implements AutoCloseable {
         }
     }
 
-    /** Spring calls this as the context closes. On the JVM's own class path the plug-in stays, for the code that outlives the context. */
+    /** Spring calls this as the context closes. */
     @Override
     public void close() {
         synchronized (OPEN) {
             OPEN.remove(this);
-            if (OPEN.isEmpty() && getClass().getClassLoader() != ClassLoader.getSystemClassLoader()) {
+            if (OPEN.isEmpty() && endsWithApplication) {
                 ElicImageIO.unregister();
             }
         }

@@ -5,6 +5,7 @@ import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.engine.FeatureMap;
 import io.github.elic4j.internal.evaluation.LatentRecorder;
 import io.github.elic4j.internal.evaluation.Tally;
@@ -17,6 +18,8 @@ import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.Workers;
 import io.github.elic4j.train.Loop;
 import java.awt.image.BufferedImage;
@@ -79,6 +82,14 @@ public final class RateEstimator {
         return new Latents(
                 recorder.maps(),
                 yHat -> Workers.call(codec.executor(), codec.threads(), workers -> {
+                    TileGrid grid = new TileGrid(pixels.width(), pixels.height(), TileGrid.DEFAULT_TILE_LATENTS);
+                    long copies =
+                            3 * pixels.area() + Float.BYTES * grid.latents().area() * yHat.channels();
+                    Claim.await(
+                            new Need("making a picture of latents", copies, copies)
+                                    .plus(model.coder().decodeNeed(grid, pixels, workers.threads())),
+                            pixels.width(),
+                            pixels.height());
                     PixelWriter out = new PixelWriter(pixels.width(), pixels.height(), false, false);
                     RgbSink sink = out::writeRgb;
                     model.coder().synthesize(forEngine(yHat), quality, pixels, grey ? sink.inGrey() : sink, workers);

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,8 +124,8 @@ public final class ServerBenchmark {
         ElicFiles.encode(CODEC, upload, STORED, EncodeOptions.defaults());
         byte[] file = Files.readAllBytes(STORED);
         Work small = () -> CODEC.decode(file, THUMBNAIL);
-        double[] s = Stopwatch.best(0, () -> CODEC.decode(file), small, small);
-        double thumbnail = Math.min(s[1], s[2]);
+        double[] s = Stopwatch.best(0, () -> CODEC.decode(file), small, small, small, small);
+        double thumbnail = Arrays.stream(s).min().orElseThrow();
         System.out.printf("  decode %.2f s, thumbnail %.3f s = %.1f%%%n", s[0], thumbnail, 100 * thumbnail / s[0]);
         Picture picture = ElicFiles.decode(CODEC, new ByteArrayInputStream(file), DecodeOptions.defaults());
         System.out.printf("  uploaded %d bytes, stored %d", Files.size(upload), file.length);

@@ -120,7 +120,10 @@ class PictureTest {
 
     @Test
     void aWebcamFrameWithoutHuffmanTablesIsRead() throws IOException {
-        byte[] jpeg = written(Picture.read(Pictures.readable("rgb.bmp"), LIMIT), PictureFormat.JPEG);
+        // ImageIO writes the standard tables, which are the ones that such a frame leaves out.
+        ByteArrayOutputStream standard = new ByteArrayOutputStream();
+        ImageIO.write(Picture.read(Pictures.readable("rgb.bmp"), LIMIT).image(), "jpeg", standard);
+        byte[] jpeg = standard.toByteArray();
         String text = Bytes.text(jpeg, 0, jpeg.length);
         byte[] frame = Bytes.of(text.substring(0, text.indexOf("\377\304")) + text.substring(text.indexOf("\377\332")));
         assertThat(Pictures.rgb(Picture.read(frame, LIMIT).image()))
@@ -208,8 +211,9 @@ class PictureTest {
     @Test
     void aWrittenJpegOpensElsewhereInTheRightColours() throws IOException {
         Path file = Pictures.readable("camera.jpg");
-        byte[] jpeg = written(Picture.read(file, LIMIT), PictureFormat.JPEG);
-        BufferedImage elsewhere = ImageIO.read(new ByteArrayInputStream(jpeg));
+        ByteArrayOutputStream jpeg = new ByteArrayOutputStream();
+        Picture.read(file, LIMIT).writeJpeg(JpegOptions.defaults().withQuality(95), jpeg);
+        BufferedImage elsewhere = ImageIO.read(new ByteArrayInputStream(jpeg.toByteArray()));
         assertThat(Pictures.distance(elsewhere, Pictures.expected(file))).isLessThan(7);
     }
 

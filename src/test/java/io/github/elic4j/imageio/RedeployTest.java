@@ -67,6 +67,7 @@ class RedeployTest {
                 jars.add(Path.of(jar).toUri().toURL());
             }
             try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new))) {
+                Thread.currentThread().setContextClassLoader(loader);
                 Class<?> plugIn = loader.loadClass(PACKAGE + "ElicImageIO");
                 AutoCloseable stop = () -> {};
                 if (ending.equals("spring")) {
@@ -90,6 +91,7 @@ class RedeployTest {
                 if (ending.equals("unregistered")) {
                     plugIn.getMethod("unregister").invoke(null);
                 }
+                Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
                 return new WeakReference<>(loader);
             }
         }

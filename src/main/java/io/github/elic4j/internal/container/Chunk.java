@@ -2,6 +2,7 @@ package io.github.elic4j.internal.container;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.internal.runtime.Claim;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,8 +47,10 @@ public record Chunk(Kind kind, boolean deflated, byte[] stored) {
             return stored;
         }
         byte[] content;
-        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(stored))) {
+        try (InputStream in = Claim.counting(new InflaterInputStream(new ByteArrayInputStream(stored)))) {
             content = in.readNBytes(MAX_BYTES + 1);
+        } catch (ElicException e) {
+            throw e;
         } catch (IOException e) {
             throw new ElicException(Reason.DAMAGED, "the file is damaged: its " + kind + " data does not inflate", e);
         }

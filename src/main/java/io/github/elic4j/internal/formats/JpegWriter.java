@@ -55,7 +55,10 @@ public final class JpegWriter {
         long area = (long) pixels.width() * pixels.height();
         // The stream may be slow, so it is written after the memory is given back.
         byte[] jpeg = Claim.during(() -> {
-            Claim.await(new Need("writing a JPEG", area, BYTES_PER_PIXEL * area), pixels.width(), pixels.height());
+            Claim.await(
+                    new Need("writing a JPEG", 2 * (grey ? 1 : 3) * area, BYTES_PER_PIXEL * area),
+                    pixels.width(),
+                    pixels.height());
             return compressed(opaque(pixels, grey, background), options.quality());
         });
         out.write(jpeg, 0, JFIF_BYTES);

@@ -5,6 +5,7 @@ import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.runtime.Claim;
 import java.awt.image.BufferedImage;
 import java.awt.image.WritableRaster;
 import java.io.ByteArrayInputStream;
@@ -120,8 +121,10 @@ final class PngFile {
 
     private static byte[] inflate(byte[] deflated) throws ElicException {
         byte[] data;
-        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(deflated))) {
+        try (InputStream in = Claim.counting(new InflaterInputStream(new ByteArrayInputStream(deflated)))) {
             data = in.readNBytes(MAX_INFLATED_BYTES + 1);
+        } catch (ElicException e) {
+            throw e;
         } catch (IOException e) {
             throw SourceFormat.PNG.damaged("its metadata does not inflate");
         }

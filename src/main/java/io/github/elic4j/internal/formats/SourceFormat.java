@@ -21,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
+import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.spi.ImageReaderSpi;
 import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
@@ -117,7 +118,10 @@ public enum SourceFormat {
             List<String> warnings = new ArrayList<>();
             reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
             reader.setInput(new ArrayImageInput(file), false, true);
-            admit(reader.getWidth(index), reader.getHeight(index), maxPixels);
+            long width = reader.getWidth(index);
+            long height = reader.getHeight(index);
+            checkSize(width, height, maxPixels);
+            awaitMemory(width, height, rasterBits(reader, index));
             BufferedImage image = read.from(reader, reader.getDefaultReadParam());
             for (String warning : warnings) {
                 if (JPEG_DAMAGE.stream().anyMatch(warning::contains)) {
@@ -200,8 +204,19 @@ public enum SourceFormat {
         }
     }
 
-    /** Applies the pixel limit, and waits for the memory that a picture of this size takes. */
+    /** Applies the pixel limit, and waits for the memory of a canvas of this size. */
     void admit(long width, long height, long maxPixels) throws ElicException {
+        checkSize(width, height, maxPixels);
+        awaitMemory(width, height, Integer.SIZE);
+    }
+
+    private static int rasterBits(ImageReader reader, int index) throws IOException {
+        // The JDK has no type for CMYK.
+        ImageTypeSpecifier type = reader.getRawImageType(index);
+        return type == null ? Integer.SIZE : type.getColorModel().getPixelSize();
+    }
+
+    private void checkSize(long width, long height, long maxPixels) throws ElicException {
         if (width <= 0 || height <= 0) {
             throw damaged("its size is " + width + "x" + height);
         }
@@ -210,11 +225,15 @@ public enum SourceFormat {
                     Reason.TOO_LARGE,
                     "the picture is " + width + "x" + height + ", past the limit of " + maxPixels + " pixels");
         }
+    }
+
+    private void awaitMemory(long width, long height, int bits) throws ElicException {
+        long area = width * height;
         Claim.await(
                 new Need(
                         "reading a " + width + "x" + height + " picture",
-                        width * height,
-                        bytesPerPixel * width * height),
+                        area * bits / Byte.SIZE,
+                        bytesPerPixel * area),
                 (int) width,
                 (int) height);
     }

@@ -7,9 +7,10 @@ import io.github.elic4j.internal.metadata.Orientation;
 import io.github.elic4j.internal.metadata.Xmp;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.runtime.Need;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
-import java.util.Optional;
+import java.awt.image.ColorModel;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -33,23 +34,38 @@ public record StoredPicture(BufferedImage samples, Metadata metadata, int source
     public StoredPicture normalised() {
         byte[] exif = metadata.exif().orElse(null);
         byte[] xmp = metadata.xmp().orElse(null);
-        Optional<Orientation> named = exif == null ? Optional.empty() : Exif.orientation(exif);
-        if (named.isEmpty() && xmp != null) {
-            named = Xmp.orientation(xmp);
-        }
-        Orientation orientation = named.orElse(Orientation.UPRIGHT);
+        Orientation orientation = orientation();
         PixelReader pixels = PixelReader.of(samples);
         ColorSpace space = samples.getColorModel().getColorSpace();
-        boolean plain = space.isCS_sRGB() || space == ColorSpace.getInstance(ColorSpace.CS_GRAY);
         return new StoredPicture(
-                plain && orientation == Orientation.UPRIGHT
-                        ? samples
-                        : orientation.copy(pixels).image(),
+                isNormal() ? samples : orientation.copy(pixels).image(),
                 Metadata.none()
                         .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK))
                         .withExif(exif == null ? null : Exif.upright(exif, orientation))
                         .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
                 sourceBits);
+    }
+
+    /** What {@link #normalised} holds at once. */
+    public Need normalisingNeed() {
+        long area = (long) samples.getWidth() * samples.getHeight();
+        ColorModel model = samples.getColorModel();
+        long bytes = area * model.getPixelSize() / Byte.SIZE + (isNormal() ? 0 : area * model.getNumComponents());
+        return new Need(
+                "turning or converting a " + samples.getWidth() + "x" + samples.getHeight() + " picture", bytes, bytes);
+    }
+
+    private Orientation orientation() {
+        return metadata.exif()
+                .flatMap(Exif::orientation)
+                .or(() -> metadata.xmp().flatMap(Xmp::orientation))
+                .orElse(Orientation.UPRIGHT);
+    }
+
+    private boolean isNormal() {
+        ColorSpace space = samples.getColorModel().getColorSpace();
+        return (space.isCS_sRGB() || space == ColorSpace.getInstance(ColorSpace.CS_GRAY))
+                && orientation() == Orientation.UPRIGHT;
     }
 
     /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */

@@ -68,6 +68,11 @@ final class WebpFile {
 
     private BufferedImage decode(long maxPixels) throws ElicException {
         boolean extended = Bytes.has(file, 12, "VP8X");
+        Integer frameAt = chunks.get("ANMF");
+        if (frameAt != null) {
+            // The canvas may be far larger than its frame, and a call waits only once.
+            SourceFormat.WEBP.admit(1 + int24(FLAGS_AT + 4), 1 + int24(FLAGS_AT + 7), maxPixels);
+        }
         Integer lossy = chunks.get("VP8 ");
         if (lossy != null) {
             SourceFormat.WEBP.admit(
@@ -88,7 +93,6 @@ final class WebpFile {
         if (alpha != null && alphaRaster != null && (alpha[0] & 3) == 0) {
             storeUncompressed(alpha, alphaRaster);
         }
-        Integer frameAt = chunks.get("ANMF");
         if (frameAt == null) {
             return frame;
         }

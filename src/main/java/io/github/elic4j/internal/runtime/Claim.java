@@ -31,6 +31,7 @@ public final class Claim {
 
     private final MemoryQueue.Ticket ticket;
     private @Nullable Later later;
+    private long input;
     private long credit = INPUT_PIECE;
 
     private Claim(MemoryQueue.Ticket ticket) {
@@ -84,7 +85,7 @@ public final class Claim {
         Claim claim = current();
         Need need = claim.later == null ? step : step.plus(claim.later.forPicture(width, height));
         claim.later = null;
-        MemoryBudget.require(need);
+        MemoryBudget.require(need.plusPerhaps(claim.input));
         try {
             claim.ticket.admit(need);
         } catch (InterruptedException e) {
@@ -93,13 +94,15 @@ public final class Claim {
     }
 
     /** Waits until the call may hold this many more bytes of its input, or of copies of it. */
-    public static void awaitInput(long bytes) {
+    public static void awaitInput(long bytes) throws ElicException {
         current().addInput(bytes);
     }
 
-    private void addInput(long bytes) {
+    private void addInput(long bytes) throws ElicException {
+        input += bytes;
         credit -= bytes;
         if (credit < 0) {
+            MemoryBudget.require(new Need("reading the file", 0, input));
             try {
                 ticket.addInput(INPUT_PIECE - credit);
             } catch (InterruptedException e) {
@@ -116,11 +119,19 @@ public final class Claim {
 
     /** The same stream, whose bytes count as they arrive. They count twice, since they are gathered in pieces and then joined. */
     public static InputStream counting(InputStream stream) {
-        Claim claim = current();
+        Claim claim = CURRENT.get();
+        if (claim == null) {
+            // The calls that read only a header never wait.
+            return stream;
+        }
         return new FilterInputStream(stream) {
+            private long held;
+
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 int count = in.read(into, offset, length);
+                held += 2L * Math.max(0, count);
+                MemoryBudget.require(held, "reading the file");
                 claim.addInput(2L * Math.max(0, count));
                 return count;
             }

@@ -9,14 +9,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The line in which calls wait for memory, first come first served. It waits on a lock and never on a monitor, which would pin a
  * virtual thread.
  *
  * <p>A call first reads its input, whose length may be unknown and whose sender may stall, and then waits once for all its working
- * memory. Input has a small part of the budget to itself, so a stalled sender holds only the bytes that it has sent. Nothing can
- * deadlock: a running call never waits again, and the oldest reader never waits to read.
+ * memory. Input has a small part of the budget to itself, so a stalled sender holds only the bytes that it has sent. When that part is
+ * full, one reader at a time may overdraw it. Nothing can deadlock, since neither that reader nor a running call ever waits for input.
  */
 final class MemoryQueue {
     /** Input's part of the budget is one in this many. */
@@ -25,12 +26,15 @@ final class MemoryQueue {
     private final ReentrantLock lock = new ReentrantLock();
 
     /** Each of these is in the order of arrival. */
-    private final Set<Ticket> reading = new LinkedHashSet<>();
-
     private final Set<Ticket> waitingToRead = new LinkedHashSet<>();
+
     private final Set<Ticket> waitingToRun = new LinkedHashSet<>();
 
     private final Map<Object, Integer> sharers = new HashMap<>();
+
+    /** Its input is not in {@link #inputBytes}. */
+    private @Nullable Ticket overdrawn;
+
     private long inputBytes;
     private long workingBytes;
     private volatile long budget;
@@ -64,7 +68,7 @@ final class MemoryQueue {
     }
 
     private void wakeFirsts() {
-        for (Set<Ticket> line : List.of(reading, waitingToRead, waitingToRun)) {
+        for (Set<Ticket> line : List.of(waitingToRead, waitingToRun)) {
             if (!line.isEmpty()) {
                 line.iterator().next().turn.signal();
             }
@@ -85,17 +89,34 @@ final class MemoryQueue {
             try {
                 if (admitted) {
                     workingBytes += bytes;
-                } else {
-                    reading.add(this);
-                    await(
-                            waitingToRead,
-                            () -> isFirstIn(reading)
-                                    || (isFirstIn(waitingToRead) && inputBytes + bytes <= budget / INPUT_PART));
-                    inputBytes += bytes;
+                } else if (overdrawn != this) {
+                    if (!hasRoomForInput(bytes)) {
+                        await(
+                                waitingToRead,
+                                () -> hasRoomForInput(bytes) || (overdrawn == null && isFirstIn(waitingToRead)));
+                    }
+                    if (hasRoomForInput(bytes)) {
+                        inputBytes += bytes;
+                    } else {
+                        overdrawn = this;
+                        inputBytes -= input;
+                    }
                 }
                 input += bytes;
             } finally {
                 lock.unlock();
+            }
+        }
+
+        private boolean hasRoomForInput(long bytes) {
+            return inputBytes + bytes <= budget / INPUT_PART;
+        }
+
+        private void stopReading() {
+            if (overdrawn == this) {
+                overdrawn = null;
+            } else {
+                inputBytes -= input;
             }
         }
 
@@ -107,8 +128,7 @@ final class MemoryQueue {
                     await(waitingToRun, () -> isFirstIn(waitingToRun) && (running() == 0 || fits(need)));
                     admitted = true;
                     running.incrementAndGet();
-                    reading.remove(this);
-                    inputBytes -= input;
+                    stopReading();
                     workingBytes += input;
                     wakeFirsts();
                 }
@@ -156,13 +176,12 @@ final class MemoryQueue {
                     running.decrementAndGet();
                     workingBytes -= input + working;
                 } else {
-                    inputBytes -= input;
+                    stopReading();
                 }
                 shared.forEach((key, bytes) -> {
                     sharers.merge(key, -1, Integer::sum);
                     workingBytes -= sharers.remove(key, 0) ? bytes : 0;
                 });
-                reading.remove(this);
                 wakeFirsts();
             } finally {
                 lock.unlock();

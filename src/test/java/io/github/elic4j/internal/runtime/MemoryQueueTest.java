@@ -109,17 +109,14 @@ class MemoryQueueTest {
 
     @Test
     void aStalledSenderHoldsOnlyWhatItHasSent() throws InterruptedException {
-        Caller stalled = new Caller(ticket -> ticket.addInput(60));
-        assertThat(new Caller(ticket -> {
-                            ticket.addInput(40);
-                            ticket.admit(new Need("", 0, 600));
-                        })
-                        .through)
-                .isTrue();
-        Caller longer = new Caller(ticket -> ticket.addInput(5000));
-        assertThat(longer.through).isFalse();
-        stalled.ticket.close();
-        assertThat(longer.getsThrough()).isTrue();
+        assertThat(new Caller(ticket -> ticket.addInput(60)).through).isTrue();
+        Caller large = new Caller(ticket -> ticket.addInput(5000));
+        assertThat(large.through).isTrue();
+        Caller secondLarge = new Caller(ticket -> ticket.addInput(5000));
+        assertThat(secondLarge.through).isFalse();
+        assertThat(new Caller(ticket -> ticket.addInput(40)).through).isTrue();
+        large.ticket.admit(new Need("", 0, 100));
+        assertThat(secondLarge.getsThrough()).isTrue();
     }
 
     @Test
