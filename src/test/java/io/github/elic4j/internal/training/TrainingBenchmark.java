@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.training;
 
+import java.util.List;
+
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.training.data.Batch;
 import io.github.elic4j.internal.training.data.Batches;
@@ -25,7 +27,8 @@ public final class TrainingBenchmark {
         int threads = Integer.parseInt(args[0]);
         System.out.println(Backend.start(args.length > 1, threads));
         PictureFolder photos = PictureFolder.list(Path.of("testdata/photos"), 1, new Trainer.Listener() {});
-        for (Loop loop : Loop.values()) {
+        // The first round also warms the JVM.
+        for (Loop loop : List.of(Loop.OPEN, Loop.CLOSED, Loop.OPEN, Loop.CLOSED)) {
             Recipe recipe = Recipe.forFineTuning("", Loss.MSE, false)
                     .with(Map.of(
                             Recipe.BATCH, "4", Recipe.CROP, "128", Recipe.OPEN_SHARE, loop == Loop.OPEN ? "1" : "0"));
