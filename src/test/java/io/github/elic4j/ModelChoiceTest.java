@@ -64,6 +64,7 @@ class ModelChoiceTest {
     void anOverlayFileIsLaidOverTheModelThatItNames() throws IOException {
         ElicModel loaded = ElicModel.load(Path.of("models/perceptual.safetensors"));
         assertThat(loaded.hash()).isEqualTo(ElicModel.perceptual().hash());
+        assertThat(CodingModel.of(loaded).network().settings().loss()).isEqualTo("perceptual");
         Network network = CodingModel.of(loaded).network();
         assertThat(network.tensors().get("g_s.1.weight"))
                 .isSameAs(BuiltIn.COMPACT.network().tensors().get("g_s.1.weight"));

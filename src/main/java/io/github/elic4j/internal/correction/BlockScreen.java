@@ -23,7 +23,7 @@ public final class BlockScreen {
         static Weights of(BuiltIn model, double towards60) {
             return switch (model) {
                 case COMPACT -> new Weights(6, 0.9, 0).towards(new Weights(3.8, 0.4, 0), towards60);
-                case PERCEPTUAL -> new Weights(6, 0.9, 3).towards(new Weights(3.8, 0.4, 1), towards60);
+                case PERCEPTUAL -> new Weights(6, 0.9, 2.2).towards(new Weights(3.8, 0.4, 0.1), towards60);
             };
         }
 

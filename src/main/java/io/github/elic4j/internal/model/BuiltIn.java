@@ -13,7 +13,7 @@ public enum BuiltIn {
     /** Trained for PSNR. */
     COMPACT("bundled", "compact", 0x45a377a5),
     /** An overlay on {@link #COMPACT}, trained for the eye. */
-    PERCEPTUAL("perceptual", "perceptual", 0xbce1890c);
+    PERCEPTUAL("perceptual", "perceptual", 0xff7cc822);
 
     private final String commandName;
     private final String resource;

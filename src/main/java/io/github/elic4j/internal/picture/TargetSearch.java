@@ -78,7 +78,7 @@ public final class TargetSearch {
     static byte[] forBytes(long bytes, long pixels, boolean hasQualitySetting, ProgressMeter progress, Attempt attempt)
             throws IOException {
         Target target =
-                new Target(StrictMath.log((double) bytes), SIZE_TOLERANCE, StrictMath.log(0.018 * pixels), 0.027);
+                new Target(StrictMath.log((double) bytes), SIZE_TOLERANCE, StrictMath.log(0.012 * pixels), 0.03);
         TargetSearch search = new TargetSearch(target);
         Trial best =
                 search.run(attempt, hasQualitySetting, progress, Comparator.comparingInt(trial -> -trial.hundredths()));
@@ -116,7 +116,7 @@ public final class TargetSearch {
                 straightened(score),
                 straightened(score + SCORE_TOLERANCE) - straightened(score),
                 straightened(8),
-                0.0218);
+                0.0228);
         Trial best = new TargetSearch(target).run(attempt, hasQualitySetting, progress, SMALLEST_FIRST);
         if (!target.isMetBy(best)) {
             throw unreachable("a score of " + score, roundedDown(101 - StrictMath.exp(-best.measure())), best);

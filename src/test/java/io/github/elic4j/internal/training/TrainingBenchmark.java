@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.training;
 
-import java.util.List;
-
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.training.data.Batch;
 import io.github.elic4j.internal.training.data.Batches;
@@ -13,6 +11,7 @@ import io.github.elic4j.train.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 

@@ -30,7 +30,7 @@ public final class Perceptual implements Distortion {
      */
     public record Goals(DoubleUnaryOperator aim, double floorWeight) {}
 
-    /** Photos then score about 40, 78 and 90 at qualities 0, 60 and 100. */
+    /** Photos then score about 26, 76 and 92 at qualities 0, 60 and 100. */
     static final Goals SHIPPED = new Goals(t -> 2.05 - 2.5 * t - 0.65 * t * t, 4);
 
     private static final double FLOOR_MARGIN_DECIBELS = 2;
