@@ -38,14 +38,16 @@ class TargetTest {
     @ParameterizedTest
     @ValueSource(doubles = {55, 70, 84.5})
     void aScoreIsMetClosely(double score) throws IOException {
-        BufferedImage back = Elic.decode(Elic.encode(photo, EncodeOptions.targetSsimulacra2(score)));
-        assertThat(Metrics.ssimulacra2(photo, back)).isBetween(score, score + 0.5);
+        // A smaller picture's score jumps by a point between neighbouring qualities.
+        BufferedImage larger = Samples.photo(480, 320);
+        BufferedImage back = Elic.decode(Elic.encode(larger, EncodeOptions.targetSsimulacra2(score)));
+        assertThat(Metrics.ssimulacra2(larger, back)).isBetween(score, score + 0.5);
     }
 
     @Test
     void aScoreCountsAlphaAsTheMetricDoes() throws IOException {
         BufferedImage faded = Samples.drawn(
-                160, 128, BufferedImage.TYPE_INT_ARGB, (x, y) -> Samples.photoPixel(x, y) & (x + y << 24 | 0xffffff));
+                480, 320, BufferedImage.TYPE_INT_ARGB, (x, y) -> Samples.photoPixel(x, y) & (x + y << 24 | 0xffffff));
         assertThat(Metrics.ssimulacra2(faded, Elic.decode(Elic.encode(faded, EncodeOptions.targetSsimulacra2(80)))))
                 .isBetween(80.0, 80.5);
     }

@@ -9,6 +9,7 @@ import io.github.elic4j.rate.RateCurve;
 import io.github.elic4j.rate.RateCurve.Point;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -109,10 +110,7 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
             // Its means should be over the pictures that ours are.
             Map<String, List<Point>> shared = new HashMap<>(curve.pictures());
             shared.keySet().retainAll(measured);
-            rivals.add(
-                    shared.isEmpty()
-                            ? new RateCurve(curve.name(), curve.points())
-                            : RateCurve.ofPictures(curve.name(), shared));
+            rivals.add(shared.isEmpty() ? curve : RateCurve.ofPictures(curve.name(), shared));
         }
         return rivals;
     }
@@ -120,7 +118,12 @@ public record Evaluation(List<Series> series, List<Result> results, List<String>
     /** How the first series compares with a rival: picture by picture if the rival's are known, and otherwise by their means. */
     public OptionalDouble bdRate(RateCurve rival, Metric metric) {
         RateCurve first = curves().get(0);
-        return rival.pictures().isEmpty() ? first.bdRate(rival, metric) : first.bdRateByPicture(rival, metric);
+        return sharesPictures(rival) ? first.bdRateByPicture(rival, metric) : first.bdRate(rival, metric);
+    }
+
+    boolean sharesPictures(RateCurve rival) {
+        return !Collections.disjoint(
+                rival.pictures().keySet(), curves().get(0).pictures().keySet());
     }
 
     private static String unique(String wanted, Set<String> taken) {

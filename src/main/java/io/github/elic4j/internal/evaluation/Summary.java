@@ -102,7 +102,7 @@ public final class Summary {
         for (RateCurve rival : evaluation.rivals(published)) {
             table.add(
                     rival.name(),
-                    rival.pictures().isEmpty() ? "means" : "pictures",
+                    evaluation.sharesPictures(rival) ? "pictures" : "means",
                     bdRate(rival, Metric.SSIMULACRA2),
                     bdRate(rival, Metric.MS_SSIM),
                     bdRate(rival, Metric.PSNR));
