@@ -7,13 +7,16 @@ import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.formats.StoredPicture;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.metadata.Xmp;
+import io.github.elic4j.internal.picture.Headers;
 import io.github.elic4j.internal.runtime.AtomicFile;
 import io.github.elic4j.internal.runtime.Claim;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -91,14 +94,15 @@ public final class ElicFiles {
 
     private static Picture decode(ElicCodec codec, byte[] elic, DecodeOptions options) throws IOException {
         BufferedImage samples = codec.decode(elic, options.withStoredProfile(true));
-        Metadata metadata = Elic.metadata(elic);
+        ContainerReader header = Headers.read(new ByteArrayInputStream(elic));
+        Metadata metadata = Headers.metadata(header);
         if (options.region().isPresent()) {
             // The thumbnail would show what was cropped away, as would the previews and depth maps that XMP may hold.
             metadata = metadata.withExif(
                             metadata.exif().map(Exif::withoutThumbnail).orElse(null))
                     .withXmp(null);
         }
-        ImageInfo whole = Elic.info(elic);
+        ImageInfo whole = Headers.info(header);
         int width = samples.getWidth();
         int height = samples.getHeight();
         if (width != whole.width() || height != whole.height()) {

@@ -3,10 +3,8 @@ package io.github.elic4j.imageio;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
-import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.picture.ImageEncoder;
 import io.github.elic4j.internal.runtime.Claim;
-import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
 import java.awt.Rectangle;
 import java.awt.color.ColorSpace;
@@ -134,8 +132,7 @@ final class ElicImageWriter extends ImageWriter {
         codec.checkSize(width, height);
         ColorModel model = bands == null ? image.getColorModel() : modelOfBands(image, bands);
         long bytes = (long) width * height * model.getPixelSize() / Byte.SIZE;
-        Need encoding = ImageEncoder.need(
-                width, height, options, CodingModel.of(codec.modelFor(options)), MemoryBudget.threads(codec.threads()));
+        Need encoding = ImageEncoder.need(width, height, options, codec);
         Claim.await(
                 new Need("encoding a " + width + "x" + height + " picture", bytes, bytes).plus(encoding),
                 width,

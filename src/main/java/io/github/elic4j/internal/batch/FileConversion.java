@@ -11,10 +11,8 @@ import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.formats.SourceFormat;
 import io.github.elic4j.internal.metadata.Bytes;
-import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.picture.ImageEncoder;
 import io.github.elic4j.internal.runtime.Claim;
-import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -102,10 +100,9 @@ public record FileConversion(
         if (format != null) {
             return copies;
         }
-        CodingModel model = CodingModel.of(codec.modelFor(encodeOptions));
         // The picture may yet be turned.
-        Need wide = ImageEncoder.need(width, height, encodeOptions, model, MemoryBudget.threads(codec.threads()));
-        Need tall = ImageEncoder.need(height, width, encodeOptions, model, MemoryBudget.threads(codec.threads()));
+        Need wide = ImageEncoder.need(width, height, encodeOptions, codec);
+        Need tall = ImageEncoder.need(height, width, encodeOptions, codec);
         return copies.plus(
                 new Need("", Math.min(wide.least(), tall.least()), Math.max(wide.most(), tall.most()), wide.shared()));
     }

@@ -1,11 +1,14 @@
 package io.github.elic4j.internal.evaluation;
 
+import io.github.elic4j.internal.pixels.Background;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import java.awt.image.BufferedImage;
 
 /** Pictures that every codec can take alike. */
 public final class PlainPicture {
+    private static final byte[] WHITE = {-1, -1, -1};
+
     private PlainPicture() {}
 
     /** The 8-bit grey or RGB samples without their profile, laid over white where they are transparent. */
@@ -21,9 +24,7 @@ public final class PlainPicture {
             in.readRgb(0, y, in.width(), rgb);
             if (in.hasAlpha()) {
                 in.readAlpha(0, y, in.width(), alpha);
-                for (int i = 0; i < rgb.length; i++) {
-                    rgb[i] = (byte) (255 - ((255 - (rgb[i] & 255)) * (alpha[i / 3] & 255) + 127) / 255);
-                }
+                Background.layOver(WHITE, rgb, alpha);
             }
             out.writeRgb(0, y, in.width(), rgb);
         }

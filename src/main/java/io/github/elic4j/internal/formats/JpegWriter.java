@@ -5,6 +5,7 @@ import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.pixels.Background;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
@@ -93,23 +94,23 @@ public final class JpegWriter {
             pixels.readRgb(0, y, width, row);
             if (pixels.hasAlpha()) {
                 pixels.readAlpha(0, y, width, alpha);
-                layOver(background, row, alpha);
+                if (background == null) {
+                    requireOpaque(alpha);
+                } else {
+                    Background.layOver(background, row, alpha);
+                }
             }
             copy.writeRgb(0, y, width, row);
         }
         return copy.image();
     }
 
-    private static void layOver(byte @Nullable [] background, byte[] rgb, byte[] alpha) throws ElicException {
-        for (int i = 0; i < rgb.length; i++) {
-            int shown = alpha[i / 3] & 255;
-            if (shown < 255) {
-                if (background == null) {
-                    throw new ElicException(
-                            Reason.UNSUPPORTED,
-                            "the picture has transparency, which JPEG cannot hold; give it a background, or decode to PNG");
-                }
-                rgb[i] = (byte) ((shown * (rgb[i] & 255) + (255 - shown) * (background[i % 3] & 255) + 127) / 255);
+    private static void requireOpaque(byte[] alpha) throws ElicException {
+        for (byte shown : alpha) {
+            if (shown != (byte) 255) {
+                throw new ElicException(
+                        Reason.UNSUPPORTED,
+                        "the picture has transparency, which JPEG cannot hold; give it a background, or decode to PNG");
             }
         }
     }

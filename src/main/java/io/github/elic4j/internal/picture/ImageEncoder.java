@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.picture;
 
+import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
@@ -14,6 +15,7 @@ import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.ProgressMeter;
 import io.github.elic4j.internal.runtime.Workers;
@@ -100,8 +102,13 @@ public final class ImageEncoder {
         Claim.await(held.plus(need(width, height, options, model, workers.threads())), width, height);
     }
 
-    /** The working memory of {@link #encode}. */
-    public static Need need(int width, int height, EncodeOptions options, CodingModel model, int threads) {
+    /** The working memory that a codec will take for a picture that does not exist yet. */
+    public static Need need(int width, int height, EncodeOptions options, ElicCodec codec) {
+        return need(
+                width, height, options, CodingModel.of(codec.modelFor(options)), MemoryBudget.threads(codec.threads()));
+    }
+
+    private static Need need(int width, int height, EncodeOptions options, CodingModel model, int threads) {
         TileGrid grid = new TileGrid(width, height, TileGrid.DEFAULT_TILE_LATENTS);
         long pixels = grid.pixels().area();
         NetworkCoder network = model.coder();
