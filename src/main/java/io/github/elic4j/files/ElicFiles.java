@@ -4,14 +4,12 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
-import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.formats.StoredPicture;
 import io.github.elic4j.internal.metadata.Bytes;
-import io.github.elic4j.internal.metadata.Exif;
-import io.github.elic4j.internal.metadata.Xmp;
+import io.github.elic4j.internal.metadata.MetadataEdits;
 import io.github.elic4j.internal.picture.Headers;
 import io.github.elic4j.internal.runtime.AtomicFile;
 import io.github.elic4j.internal.runtime.Claim;
@@ -44,12 +42,7 @@ public final class ElicFiles {
 
     /** Encodes a picture with its metadata. A part of the metadata that the options hold replaces the picture's. */
     public static byte[] encode(ElicCodec codec, Picture picture, EncodeOptions options) throws IOException {
-        Metadata own = picture.metadata();
-        Metadata given = options.metadata();
-        Metadata both = Metadata.none()
-                .withIccProfile(given.iccProfile().or(own::iccProfile).orElse(null))
-                .withExif(given.exif().or(own::exif).orElse(null))
-                .withXmp(given.xmp().or(own::xmp).orElse(null));
+        Metadata both = MetadataEdits.merged(options.metadata(), picture.metadata());
         return codec.encode(picture.samples(), options.withMetadata(both));
     }
 
@@ -95,24 +88,8 @@ public final class ElicFiles {
     private static Picture decode(ElicCodec codec, byte[] elic, DecodeOptions options) throws IOException {
         BufferedImage samples = codec.decode(elic, options.withStoredProfile(true));
         ContainerReader header = Headers.read(new ByteArrayInputStream(elic));
-        Metadata metadata = Headers.metadata(header);
-        if (options.region().isPresent()) {
-            // The thumbnail would show what was cropped away, as would the previews and depth maps that XMP may hold.
-            metadata = metadata.withExif(
-                            metadata.exif().map(Exif::withoutThumbnail).orElse(null))
-                    .withXmp(null);
-        }
-        ImageInfo whole = Headers.info(header);
-        int width = samples.getWidth();
-        int height = samples.getHeight();
-        if (width != whole.width() || height != whole.height()) {
-            metadata = metadata.withExif(metadata.exif()
-                            .map(exif -> Exif.resized(exif, width, height))
-                            .orElse(null))
-                    .withXmp(metadata.xmp()
-                            .map(xmp -> Xmp.resized(xmp, width, height))
-                            .orElse(null));
-        }
+        Metadata metadata = MetadataEdits.decoded(
+                Headers.metadata(header), Headers.info(header), options, samples.getWidth(), samples.getHeight());
         return new Picture(new StoredPicture(samples, metadata));
     }
 }
