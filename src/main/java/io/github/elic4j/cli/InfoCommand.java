@@ -2,13 +2,18 @@ package io.github.elic4j.cli;
 
 import com.google.gson.FormattingStyle;
 import com.google.gson.stream.JsonWriter;
-import io.github.elic4j.Elic;
 import io.github.elic4j.ImageInfo;
+import io.github.elic4j.Metadata.Part;
+import io.github.elic4j.internal.container.ContainerReader;
+import io.github.elic4j.internal.metadata.Parts;
+import io.github.elic4j.internal.metadata.Text;
+import io.github.elic4j.internal.picture.Headers;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
@@ -18,7 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "info", description = "Show what an .elic file's header says.")
+@Command(name = "info", description = "Show an .elic file's size, coding and metadata.")
 final class InfoCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "The file, or - for standard input.")
     private Path file = Path.of("");
@@ -31,8 +36,12 @@ final class InfoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ImageInfo info = Streams.read(file, Elic::info);
-        System.out.println(json ? json(info) : table(info));
+        String text = Streams.read(file, in -> {
+            ContainerReader header = Headers.read(in);
+            List<Part> parts = Parts.everything(Headers.metadata(header));
+            return json ? json(Headers.info(header), parts) : table(Headers.info(header), parts);
+        });
+        System.out.println(text);
         return 0;
     }
 
@@ -44,16 +53,13 @@ final class InfoCommand implements Callable<Integer> {
                 + bitsPerPixel(info) + " bits per pixel";
     }
 
-    private static String table(ImageInfo info) {
-        StringJoiner metadata = new StringJoiner(", ").setEmptyValue("none");
-        if (info.hasIccProfile()) {
-            metadata.add("ICC profile");
-        }
-        if (info.hasExif()) {
-            metadata.add("EXIF");
-        }
-        if (info.hasXmp()) {
-            metadata.add("XMP");
+    private static String table(ImageInfo info, List<Part> parts) {
+        StringJoiner metadata = new StringJoiner(System.lineSeparator().concat("          ")).setEmptyValue("none");
+        for (Part part : parts) {
+            String keyword = part.name().equals(Parts.TEXT)
+                    ? " (" + Messages.printable(Text.of(part).keyword()) + ")"
+                    : "";
+            metadata.add(part.name() + keyword + ", " + part.size() + " bytes");
         }
         StringJoiner lines = new StringJoiner(System.lineSeparator())
                 .add("size      " + info.width() + "x" + info.height())
@@ -71,7 +77,7 @@ final class InfoCommand implements Callable<Integer> {
                 .toString();
     }
 
-    private static String json(ImageInfo info) throws IOException {
+    private static String json(ImageInfo info, List<Part> parts) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonWriter out = new JsonWriter(text)) {
             out.setFormattingStyle(FormattingStyle.PRETTY);
@@ -90,6 +96,16 @@ final class InfoCommand implements Callable<Integer> {
             out.name("hasIccProfile").value(info.hasIccProfile());
             out.name("hasExif").value(info.hasExif());
             out.name("hasXmp").value(info.hasXmp());
+            out.name("metadata").beginArray();
+            for (Part part : parts) {
+                out.beginObject()
+                        .name("name")
+                        .value(part.name())
+                        .name("bytes")
+                        .value(part.size())
+                        .endObject();
+            }
+            out.endArray();
             out.name("payloadBytes").value(info.payloadBytes());
             out.name("fileBytes").value(info.fileBytes());
             out.name("bitsPerPixel").value(bitsPerPixel(info));

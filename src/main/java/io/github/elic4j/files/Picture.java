@@ -2,11 +2,14 @@ package io.github.elic4j.files;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Metadata;
-import io.github.elic4j.internal.formats.JpegWriter;
-import io.github.elic4j.internal.formats.PngWriter;
 import io.github.elic4j.internal.formats.SourceFormat;
 import io.github.elic4j.internal.formats.StoredPicture;
+import io.github.elic4j.internal.formats.writers.JpegWriter;
+import io.github.elic4j.internal.formats.writers.PngWriter;
+import io.github.elic4j.internal.formats.writers.TiffWriter;
+import io.github.elic4j.internal.metadata.MetadataEdits;
 import io.github.elic4j.internal.metadata.Orientation;
+import io.github.elic4j.internal.metadata.places.Places;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.runtime.Claim;
@@ -18,10 +21,11 @@ import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
- * A PNG, JPEG, TIFF, WebP, BMP or GIF file, read by its content and turned upright, with its profile, EXIF and XMP.
+ * A PNG, JPEG, TIFF, WebP, BMP or GIF file, read by its content and turned upright, with all its metadata.
  *
  * <p>A truncated file, an animation and a file of several pages are refused. TIFF and WebP need TwelveMonkeys'
  * {@code imageio-tiff} and {@code imageio-webp}; the other formats need only the JDK.
@@ -95,37 +99,47 @@ public final class Picture {
         return sourceBits;
     }
 
-    /** This picture without EXIF and XMP. The profile stays, as the colours depend on it. */
+    /** This picture without its metadata. The profile stays, as the colours depend on it. */
     public Picture stripped() {
-        return new Picture(samples, metadata.withExif(null).withXmp(null), sourceBits);
+        return new Picture(
+                samples, Metadata.none().withIccProfile(metadata.iccProfile().orElse(null)), sourceBits);
+    }
+
+    /**
+     * This picture without the coordinates and the fields that name a place, in its attached pictures and video too. Blocks that cannot be
+     * looked into go as well. Captions and keywords stay, whatever places they mention.
+     */
+    public Picture withoutLocation() {
+        return new Picture(samples, Places.removedFrom(metadata), sourceBits);
     }
 
     /** This picture converted to sRGB, without its profile. Colours outside sRGB are clipped. */
     public Picture inSrgb() throws ElicException {
-        return new Picture(image(), metadata.withIccProfile(null), sourceBits);
+        return new Picture(image(), MetadataEdits.inSrgb(metadata), sourceBits);
     }
 
     /**
-     * Writes the picture with its profile, EXIF and XMP, and leaves the stream open.
+     * Writes the picture with all the metadata that the format can hold, and leaves the stream open.
      *
+     * @return the names of the {@link Metadata#parts()} that it cannot hold
      * @throws ElicException before a byte is written, if the picture has transparency and the format has none
      */
-    public void write(PictureFormat format, OutputStream out) throws IOException {
-        if (format == PictureFormat.PNG) {
-            PngWriter.write(PixelReader.of(samples), metadata, out);
-        } else {
-            writeJpeg(JpegOptions.defaults(), out);
-        }
+    public List<String> write(PictureFormat format, OutputStream out) throws IOException {
+        return switch (format) {
+            case PNG -> PngWriter.write(PixelReader.of(samples), metadata, out);
+            case JPEG -> writeJpeg(JpegOptions.defaults(), out);
+            case TIFF -> TiffWriter.write(PixelReader.of(samples), metadata, out);
+        };
     }
 
     /** Like {@link #write}, with a quality and a background. */
-    public void writeJpeg(JpegOptions options, OutputStream out) throws IOException {
+    public List<String> writeJpeg(JpegOptions options, OutputStream out) throws IOException {
         Color background = samples.getColorModel().hasAlpha() ? options.background() : null;
         // A grey profile cannot describe a coloured background.
         boolean outgrowsProfile = background != null
                 && !JpegWriter.isGrey(background)
                 && metadata.iccProfile().filter(Profiles::isGrey).isPresent();
         Picture written = outgrowsProfile ? inSrgb() : this;
-        JpegWriter.write(PixelReader.of(written.samples), written.metadata, options, out);
+        return JpegWriter.write(PixelReader.of(written.samples), written.metadata, options, out);
     }
 }

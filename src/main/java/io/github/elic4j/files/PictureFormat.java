@@ -7,10 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The formats that an .elic file can be decoded to. Each carries the profile, EXIF and XMP. */
+/** The formats that an .elic file can be decoded to. Each gets all the metadata that it can hold. */
 public enum PictureFormat {
     PNG("png"),
-    JPEG("jpg", "jpeg", "jpe", "jfif");
+    JPEG("jpg", "jpeg", "jpe", "jfif"),
+    TIFF("tif", "tiff");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> extensions;
@@ -39,7 +40,8 @@ public enum PictureFormat {
         String name = String.valueOf(file.getFileName());
         Optional<PictureFormat> format = named(name.substring(name.lastIndexOf('.') + 1));
         if (format.isEmpty()) {
-            throw new ElicException(Reason.UNSUPPORTED, "cannot write " + name + ": its name must end in .png or .jpg");
+            throw new ElicException(
+                    Reason.UNSUPPORTED, "cannot write " + name + ": its name must end in .png, .jpg or .tif");
         }
         return format.get();
     }

@@ -2,6 +2,8 @@ package io.github.elic4j.imageio;
 
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.metadata.MetadataEdits;
+import java.awt.image.BufferedImage;
 import javax.imageio.metadata.IIOMetadata;
 import javax.imageio.metadata.IIOMetadataFormatImpl;
 import javax.imageio.metadata.IIOMetadataNode;
@@ -13,7 +15,7 @@ public final class ElicImageMetadata extends IIOMetadata {
     private final Metadata metadata;
     private final @Nullable ImageInfo info;
 
-    /** For a write. Only EXIF and XMP are used: the profile comes from the image, which a read may have converted. */
+    /** For a write. The profile is not used: it comes from the image, which a read may have converted. */
     public ElicImageMetadata(Metadata metadata) {
         this(metadata, null);
     }
@@ -26,6 +28,12 @@ public final class ElicImageMetadata extends IIOMetadata {
 
     public Metadata metadata() {
         return metadata;
+    }
+
+    /** What to write with a picture. One of another size than was read may be a cut of it, which a video or a map would give away. */
+    Metadata suitedTo(BufferedImage picture) {
+        Metadata own = metadata.withIccProfile(null);
+        return info == null ? own : MetadataEdits.resized(own, info, picture.getWidth(), picture.getHeight());
     }
 
     @Override

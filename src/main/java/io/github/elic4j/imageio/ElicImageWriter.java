@@ -3,6 +3,7 @@ package io.github.elic4j.imageio;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.metadata.MetadataEdits;
 import io.github.elic4j.internal.picture.ImageEncoder;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Need;
@@ -69,7 +70,7 @@ final class ElicImageWriter extends ImageWriter {
         }
         ImageWriteParam param = given == null ? getDefaultWriteParam() : given;
         ElicCodec codec = param instanceof ElicImageWriteParam own ? own.getCodec() : ElicImageIO.codec();
-        EncodeOptions options = options(param, image.getMetadata()).withProgress(this::progress);
+        EncodeOptions options = options(param).withProgress(this::progress);
 
         clearAbortRequest();
         processImageStarted(0);
@@ -77,7 +78,11 @@ final class ElicImageWriter extends ImageWriter {
             byte[] file = Claim.during(() -> {
                 BufferedImage picture = selected(image.getRenderedImage(), param, codec, options);
                 progress(0);
-                return codec.encode(picture, options);
+                return codec.encode(
+                        picture,
+                        image.getMetadata() instanceof ElicImageMetadata elic
+                                ? options.withMetadata(MetadataEdits.merged(options.metadata(), elic.suitedTo(picture)))
+                                : options);
             });
             ((ImageOutputStream) output).write(file);
             processImageComplete();
@@ -93,18 +98,12 @@ final class ElicImageWriter extends ImageWriter {
         }
     }
 
-    private static EncodeOptions options(ImageWriteParam param, @Nullable IIOMetadata attached) {
+    private static EncodeOptions options(ImageWriteParam param) {
         EncodeOptions options = EncodeOptions.defaults();
         if (param instanceof ElicImageWriteParam own) {
             options = own.getOptions();
         } else if (param.canWriteCompressed() && param.getCompressionMode() == ImageWriteParam.MODE_EXPLICIT) {
             options = ElicImageWriteParam.withQuality(options, param.getCompressionQuality());
-        }
-        if (attached instanceof ElicImageMetadata elic) {
-            Metadata chosen = options.metadata();
-            options = options.withMetadata(
-                    chosen.withExif(chosen.exif().or(elic.metadata()::exif).orElse(null))
-                            .withXmp(chosen.xmp().or(elic.metadata()::xmp).orElse(null)));
         }
         return options;
     }

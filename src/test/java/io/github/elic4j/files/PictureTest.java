@@ -64,7 +64,8 @@ class PictureTest {
         Picture again = Picture.read(written(picture, PictureFormat.PNG), LIMIT);
         assertThat(Pictures.rgb(again.samples())).isEqualTo(Pictures.rgb(picture.samples()));
         assertThat(Pictures.alpha(again.samples())).isEqualTo(Pictures.alpha(picture.samples()));
-        assertThat(again.metadata()).isEqualTo(picture.metadata());
+        assertThat(again.metadata().withParts(List.of()))
+                .isEqualTo(picture.metadata().withParts(List.of()));
     }
 
     @ParameterizedTest

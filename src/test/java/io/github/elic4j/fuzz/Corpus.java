@@ -3,6 +3,8 @@ package io.github.elic4j.fuzz;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.Quantiser;
+import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Settings;
@@ -10,6 +12,8 @@ import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.testing.Forger;
 import io.github.elic4j.testing.HardPictures;
 import io.github.elic4j.testing.Pictures;
+import io.github.elic4j.testing.RichFiles;
+import io.github.elic4j.testing.Samples;
 import io.github.elic4j.testing.TinyModel;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
@@ -19,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -26,10 +31,43 @@ import java.util.Map;
 public final class Corpus {
     private Corpus() {}
 
-    /** Writes them to {@code container} and {@code safetensors} in the folder that the argument names. */
+    /** Writes them to {@code container}, {@code safetensors}, {@code picture} and {@code parts} in the folder that the argument names. */
     public static void main(String[] args) throws IOException {
         write(Path.of(args[0], "container"), containers());
         write(Path.of(args[0], "safetensors"), models());
+        write(Path.of(args[0], "picture"), pictures());
+        write(Path.of(args[0], "parts"), partLists());
+    }
+
+    private static List<byte[]> rich() throws IOException {
+        String regions =
+                "><mwg:AppliedToDimensions d:w='4' d:h='2'/><mwg:Area a:x='0.2' a:y='0.1'/><ms:Rectangle>0, 0, 1, 1</ms:Rectangle>"
+                        + "<ext:RegionBoundary ext:rbUnit='pixel' ext:rbX='1' ext:rbY='1' ext:rbRx='1'/><depth:Data>/9j/4AAC</depth:Data>";
+        byte[] marked = RichFiles.jpeg(
+                Samples.photo(16, 8),
+                RichFiles.segment(0xe1, Exif.PREFIX, RichFiles.exif(8)),
+                RichFiles.segment(0xe1, JpegSegment.XMP, RichFiles.xmp(regions)));
+        return List.of(
+                RichFiles.phone(6),
+                RichFiles.drawing(),
+                RichFiles.map(),
+                RichFiles.join(Arrays.copyOf(marked, marked.length - 2), RichFiles.samsung()));
+    }
+
+    static List<byte[]> pictures() throws IOException {
+        List<byte[]> seeds = new ArrayList<>(rich());
+        for (Path file : Pictures.readable()) {
+            seeds.add(Files.readAllBytes(file));
+        }
+        return seeds;
+    }
+
+    static List<byte[]> partLists() throws IOException {
+        List<byte[]> seeds = new ArrayList<>();
+        for (byte[] file : rich()) {
+            seeds.add(PartsFuzzer.seed(file));
+        }
+        return seeds;
     }
 
     private static void write(Path folder, List<byte[]> seeds) throws IOException {
@@ -40,7 +78,10 @@ public final class Corpus {
     }
 
     static List<byte[]> containers() throws IOException {
-        Metadata metadata = Metadata.none().withExif(new byte[] {1, 2, 3}).withXmp(new byte[200]);
+        Metadata metadata = Metadata.none()
+                .withExif(new byte[] {1, 2, 3})
+                .withXmp(new byte[200])
+                .withParts(List.of(new Metadata.Part("comment.txt", new byte[] {4, 5})));
         EncodeOptions plain = EncodeOptions.quality(0);
         List<byte[]> seeds = new ArrayList<>();
         for (BufferedImage image : List.of(

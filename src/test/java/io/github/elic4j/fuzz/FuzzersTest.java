@@ -38,6 +38,20 @@ class FuzzersTest {
         assertThat(opened).isBetween(5, 195);
     }
 
+    @Test
+    void mutatedPicturesAndPartsAreWrittenOrRefused() throws IOException {
+        int opened = 0;
+        for (int i = 0; i < Corpus.partLists().size(); i++) {
+            byte[] picture = Corpus.pictures().get(i);
+            byte[] parts = Corpus.partLists().get(i);
+            assertThat(PictureFuzzer.open(picture) && PartsFuzzer.open(parts)).isTrue();
+            for (int trial = 0; trial < 40; trial++) {
+                opened += (PictureFuzzer.open(mutated(picture)) ? 1 : 0) + (PartsFuzzer.open(mutated(parts)) ? 1 : 0);
+            }
+        }
+        assertThat(opened).isBetween(100, 310);
+    }
+
     private byte[] mutated(byte[] seed) {
         byte[] file = seed.clone();
         for (int changes = 1 + random.nextInt(2); changes > 0; changes--) {

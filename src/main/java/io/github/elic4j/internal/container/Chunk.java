@@ -13,13 +13,19 @@ import java.util.zip.InflaterInputStream;
 public record Chunk(Kind kind, boolean deflated, byte[] stored) {
     public enum Kind {
         /** Not optional: without it the colours are wrong. */
-        ICC(0x01),
-        EXIF(0x82),
-        XMP(0x83);
+        ICC(0x01, 1),
+        EXIF(0x82, 1),
+        XMP(0x83, 1),
+        /** A piece of the {@link PartList}. */
+        PARTS(0x84, 4);
 
         final int code;
 
-        Kind(int code) {
+        /** How many a file may have. */
+        final int most;
+
+        Kind(int code, int most) {
+            this.most = most;
             this.code = code;
         }
     }

@@ -122,8 +122,8 @@ public final class ContainerReader {
         int code = type & ~Chunk.DEFLATED_FLAG;
         for (Chunk.Kind kind : Chunk.Kind.values()) {
             if (kind.code == code) {
-                if (chunk(kind) != null) {
-                    throw in.damaged("it has two " + kind + " chunks");
+                if (chunks(kind).size() == kind.most) {
+                    throw in.damaged("it has too many " + kind + " chunks");
                 }
                 chunks.add(new Chunk(kind, code != type, stored));
                 return;
@@ -170,13 +170,20 @@ public final class ContainerReader {
         return header;
     }
 
-    public @Nullable Chunk chunk(Chunk.Kind kind) {
+    public List<Chunk> chunks(Chunk.Kind kind) {
+        List<Chunk> found = new ArrayList<>();
         for (Chunk chunk : chunks) {
             if (chunk.kind() == kind) {
-                return chunk;
+                found.add(chunk);
             }
         }
-        return null;
+        return found;
+    }
+
+    /** For the kinds that occur once. */
+    public @Nullable Chunk chunk(Chunk.Kind kind) {
+        List<Chunk> found = chunks(kind);
+        return found.isEmpty() ? null : found.get(0);
     }
 
     /** The colour streams of all tiles. */

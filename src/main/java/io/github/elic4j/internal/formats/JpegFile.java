@@ -2,7 +2,10 @@ package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.attachments.JpegSegment;
+import io.github.elic4j.internal.metadata.attachments.Trailer;
 import io.github.elic4j.internal.pixels.Cmyk;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
@@ -10,30 +13,27 @@ import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 import javax.imageio.plugins.jpeg.JPEGImageReadParam;
 import javax.imageio.plugins.jpeg.JPEGQTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a JPEG's first picture. The JDK's decoder gets the segments that make pixels and nothing else: given the rest,
  * it converts to sRGB and clips, and fails on many a camera's metadata.
  */
 final class JpegFile {
-    private static final int DHT = 0xc4;
-    private static final int DAC = 0xcc;
-    private static final int SOI = 0xd8;
-    private static final int EOI = 0xd9;
-    private static final int SOS = 0xda;
-    private static final int APP0 = 0xe0;
-    private static final int APP14 = 0xee;
     private static final String ADOBE = "Adobe\0d\0\0\0\0";
 
     private final byte[] file;
     private final ByteArrayOutputStream pixels;
     private final JpegMetadata metadata = new JpegMetadata();
+    private final JpegScans scans;
+    private boolean unterminated;
     private boolean jfif;
     private int adobeTransform = -1;
     private int components;
@@ -41,68 +41,87 @@ final class JpegFile {
 
     private JpegFile(byte[] file) {
         this.file = file;
+        scans = new JpegScans(file);
         pixels = new ByteArrayOutputStream(file.length);
     }
 
     static StoredPicture read(byte[] file, long maxPixels) throws ElicException {
         JpegFile jpeg = new JpegFile(file);
-        jpeg.walk();
-        return new StoredPicture(
-                SourceFormat.JPEG.decode(jpeg.cleaned(), 0, maxPixels, jpeg::decode),
-                jpeg.metadata.profile(),
-                jpeg.metadata.exif(),
-                jpeg.metadata.xmp());
+        Metadata metadata = jpeg.metadata.with(Bytes.from(file, jpeg.walk()));
+        byte[] profile = metadata.iccProfile().orElse(null);
+        try {
+            return new StoredPicture(
+                    SourceFormat.JPEG.decode(
+                            jpeg.cleaned(), 0, maxPixels, (reader, param) -> jpeg.decode(reader, param, profile)),
+                    metadata);
+        } catch (ElicException e) {
+            throw jpeg.unterminated && e.reason() == Reason.DAMAGED ? SourceFormat.JPEG.truncated() : e;
+        }
     }
 
-    private void walk() throws ElicException {
+    /** Returns where the picture ends. */
+    private int walk() throws ElicException {
         int at = 2;
-        boolean inScan = false;
+        JpegSegment scan = null;
         while (true) {
-            int start = at;
-            at = nextMarker(at);
-            if (inScan) {
-                pixels.write(file, start, at - start);
+            JpegSegment segment = JpegSegment.next(file, at);
+            if (scan != null && scans.isComplete() && !leadsToEnd(segment)) {
+                return endWithoutMarker(scan);
+            } else if (segment == null || segment.marker() == JpegSegment.SOI) {
+                throw SourceFormat.JPEG.truncated();
+            } else if (scan != null) {
+                pixels.write(file, at, segment.start() - at);
             }
-            int marker = file[at + 1] & 255;
-            if (marker == EOI) {
-                return;
-            } else if (marker == SOI) {
-                throw SourceFormat.JPEG.truncated(); // The next picture starts inside this one.
-            }
-            int length = 2 + ((file[at + 2] & 255) << 8 | (file[at + 3] & 255));
-            Objects.checkFromIndexSize(at, length, file.length);
-            if (length < 4) {
-                throw SourceFormat.JPEG.damaged("a segment is shorter than its own header");
-            }
-            if (marker >= APP0) {
-                application(marker, Bytes.slice(file, at + 4, length - 4));
+            if (segment.marker() == JpegSegment.EOI) {
+                return segment.end();
+            } else if (segment.isMetadata()) {
+                application(segment.marker(), segment.data(file));
             } else {
-                if (marker >> 4 == 0xc && marker != DHT && marker != DAC) {
-                    frame(marker, at + 4);
+                if (JpegScans.isFrame(segment)) {
+                    frame(segment.marker(), segment.dataAt());
                 }
-                pixels.write(file, at, length);
+                scans.add(segment);
+                pixels.write(file, segment.start(), segment.end() - segment.start());
             }
-            inScan = marker == SOS;
-            at += length;
+            scan = segment.marker() == JpegSegment.SOS ? segment : null;
+            at = segment.end();
         }
     }
 
-    /** Passes over coded data, with its stuffed bytes and restart markers, and over padding between segments. */
-    private int nextMarker(int at) {
-        for (; ; at++) {
-            if (file[at] == -1) {
-                int marker = file[at + 1] & 255;
-                if (marker >= 0xc0 && marker != 0xff && marker >> 3 != 0xd0 >> 3) {
-                    return at;
-                }
+    /** Whether these are the picture's last segments, and not bytes of a trailer that happen to look like a marker. */
+    private boolean leadsToEnd(@Nullable JpegSegment segment) {
+        while (segment != null && segment.marker() != JpegSegment.SOI && !JpegScans.isFrame(segment)) {
+            if (segment.marker() == JpegSegment.EOI || segment.marker() == JpegSegment.SOS) {
+                return true;
             }
+            segment = Bytes.has(file, segment.end(), "\377") ? JpegSegment.next(file, segment.end()) : null;
         }
+        return false;
+    }
+
+    /** Some phones put their trailer in the end marker's place, and some files have lost only the marker. */
+    private int endWithoutMarker(JpegSegment header) throws ElicException {
+        int scanAt = header.end();
+        int marker = JpegSegment.nextMarker(file, scanAt);
+        int limit = Math.min(marker, Trailer.knownStart(file, header.start()));
+        // A download that broke off leaves zeros, which would decode as blocks.
+        while (limit - 1 > scanAt && file[limit - 1] == 0 && file[limit - 2] != -1) {
+            limit--;
+        }
+        int end = scans.isProgressive() ? limit : scans.endOfScan(scanAt, limit);
+        if (end < scanAt) {
+            boolean brokenInside =
+                    limit == marker && marker < file.length && file[marker + 1] != (byte) JpegSegment.SOI;
+            throw brokenInside ? SourceFormat.JPEG.damaged("a scan breaks off") : SourceFormat.JPEG.truncated();
+        }
+        unterminated = true;
+        pixels.write(file, scanAt, end - scanAt);
+        return end;
     }
 
     private void application(int marker, byte[] data) throws ElicException {
-        if (marker == APP0) {
-            jfif |= Bytes.has(data, 0, "JFIF\0");
-        } else if (marker == APP14 && Bytes.has(data, 0, "Adobe") && data.length > ADOBE.length()) {
+        jfif |= marker == JpegSegment.APP0 && Bytes.has(data, 0, "JFIF\0");
+        if (marker == JpegSegment.APP14 && Bytes.has(data, 0, "Adobe") && data.length > ADOBE.length()) {
             adobeTransform = data[ADOBE.length()] & 255;
         } else {
             metadata.add(marker, data);
@@ -132,20 +151,30 @@ final class JpegFile {
         return out.toByteArray();
     }
 
-    private BufferedImage decode(ImageReader reader, ImageReadParam param) throws IOException {
+    private BufferedImage decode(ImageReader reader, ImageReadParam param, byte @Nullable [] profile)
+            throws IOException {
         // Used only if the file has no tables of its own, as a webcam's frames have no Huffman tables.
         ((JPEGImageReadParam) param)
                 .setDecodeTables(
                         new JPEGQTable[0],
                         new JPEGHuffmanTable[] {JPEGHuffmanTable.StdDCLuminance, JPEGHuffmanTable.StdDCChrominance},
                         new JPEGHuffmanTable[] {JPEGHuffmanTable.StdACLuminance, JPEGHuffmanTable.StdACChrominance});
-        return components == 4 ? inks(reader.readRaster(0, param)) : reader.read(0, param);
+        List<String> warnings = new ArrayList<>();
+        reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
+        BufferedImage image = components == 4 ? inks(reader.readRaster(0, param), profile) : reader.read(0, param);
+        if (unterminated
+                && warnings.stream().anyMatch(warning -> warning.endsWith("extraneous bytes before marker 0xd9"))) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    "the progressive JPEG file has unknown data in place of its end marker, so it may lack pixels");
+        }
+        return image;
     }
 
     /** Four components are Adobe's inverted CMYK, or with transform 2 its YCCK. */
-    private BufferedImage inks(Raster stored) {
+    private BufferedImage inks(Raster stored, byte @Nullable [] profile) {
         int width = stored.getWidth();
-        ColorModel model = Cmyk.model(metadata.profile());
+        ColorModel model = Cmyk.model(profile);
         WritableRaster inks = model.createCompatibleWritableRaster(width, stored.getHeight());
         byte[] row = new byte[4 * width];
         for (int y = 0; y < stored.getHeight(); y++) {

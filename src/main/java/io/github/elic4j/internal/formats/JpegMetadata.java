@@ -1,65 +1,103 @@
 package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
-import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Density;
 import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.metadata.Ifd;
+import io.github.elic4j.internal.metadata.MatrixProfile;
+import io.github.elic4j.internal.metadata.Parts;
+import io.github.elic4j.internal.metadata.Photoshop;
 import io.github.elic4j.internal.metadata.Xmp;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
+import io.github.elic4j.internal.metadata.attachments.JpegSegment;
+import io.github.elic4j.internal.metadata.attachments.Trailer;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The profile, EXIF and XMP in a JPEG's segments, in both directions. Each has its own way past a segment's 64 KB. */
-final class JpegMetadata {
-    private static final int APP1 = 0xe1;
-    private static final int APP2 = 0xe2;
-    private static final int SEGMENT_BYTES = 65533;
-    private static final String ICC = "ICC_PROFILE\0";
-    private static final String XMP = "http://ns.adobe.com/xap/1.0/\0";
-    private static final String EXTENSION = "http://ns.adobe.com/xmp/extension/\0";
+/** Gathers the metadata in a JPEG's segments. Each large kind has its own way past a segment's 64 KB. */
+public final class JpegMetadata {
+    public static final String EXTENSION = "http://ns.adobe.com/xmp/extension/\0";
+    public static final String PHOTOSHOP = "Photoshop 3.0\0";
+    public static final int MULTI_PICTURE_ENTRIES = 0xb002;
+    public static final int MULTI_PICTURE_ENTRY_BYTES = 16;
     private static final int ID_BYTES = 32;
-    private static final int EXTENSION_HEADER = EXTENSION.length() + ID_BYTES + 8;
-    private static final String MULTI_PICTURE = "MPF\0";
-    private static final int MULTI_PICTURE_ENTRIES = 0xb002;
+    public static final int EXTENSION_HEADER = EXTENSION.length() + ID_BYTES + 8;
 
-    private final SortedMap<Integer, byte[]> profileParts = new TreeMap<>();
-    private final SortedMap<Integer, byte[]> exifParts = new TreeMap<>();
+    private final SortedMap<Integer, byte[]> profile = new TreeMap<>();
+    private final List<byte[]> exif = new ArrayList<>();
+    private final List<byte[]> resources = new ArrayList<>();
     private final Map<String, SortedMap<Integer, byte[]>> extensions = new HashMap<>();
+    private final Parts parts = new Parts();
     private byte @Nullable [] mainXmp;
+    private byte @Nullable [] density;
+
+    JpegMetadata() {}
 
     void add(int marker, byte[] data) throws ElicException {
-        if (marker == APP1 && Bytes.has(data, 0, "Exif\0") && data.length > Exif.PREFIX.length()) {
-            byte[] part = Bytes.from(data, Exif.PREFIX.length());
-            // A second block with a header of its own is a stale copy, and one without continues the first.
-            if (exifParts.isEmpty() == Ifd.isTiff(part)) {
-                exifParts.put(exifParts.size(), part);
-            }
-        } else if (marker == APP1 && Bytes.has(data, 0, XMP) && mainXmp == null) {
-            mainXmp = Bytes.from(data, XMP.length());
-        } else if (marker == APP1 && Bytes.has(data, 0, EXTENSION) && data.length > EXTENSION_HEADER) {
+        if (marker == JpegSegment.APP0 && Bytes.has(data, 0, "JFIF\0")) {
+            addDensity(data);
+        } else if (marker == JpegSegment.APP1 && Bytes.has(data, 0, "Exif\0") && data.length > Exif.PREFIX.length()) {
+            addExif(Bytes.from(data, Exif.PREFIX.length()));
+        } else if (marker == JpegSegment.APP1 && Bytes.has(data, 0, JpegSegment.XMP)) {
+            addXmp(Bytes.from(data, JpegSegment.XMP.length()));
+        } else if (marker == JpegSegment.APP1 && Bytes.has(data, 0, EXTENSION) && data.length > EXTENSION_HEADER) {
             extensions
                     .computeIfAbsent(Bytes.text(data, EXTENSION.length(), ID_BYTES), id -> new TreeMap<>())
                     .put(ByteBuffer.wrap(data).getInt(EXTENSION_HEADER - 4), Bytes.from(data, EXTENSION_HEADER));
-        } else if (marker == APP2 && Bytes.has(data, 0, ICC) && data.length > ICC.length() + 2) {
-            profileParts.putIfAbsent(data[ICC.length()] & 255, Bytes.from(data, ICC.length() + 2));
-        } else if (marker == APP2 && Bytes.has(data, 0, MULTI_PICTURE)) {
-            int views = equalViews(Bytes.from(data, MULTI_PICTURE.length()));
-            if (views > 1) {
-                throw SourceFormat.JPEG.severalPictures(views, "stereo or panorama views");
-            }
+        } else if (marker == JpegSegment.APP2
+                && Bytes.has(data, 0, JpegSegment.ICC)
+                && data.length > JpegSegment.ICC.length() + 2) {
+            profile.putIfAbsent(data[JpegSegment.ICC.length()] & 255, Bytes.from(data, JpegSegment.ICC.length() + 2));
+        } else if (marker == JpegSegment.APP2 && Bytes.has(data, 0, JpegSegment.MULTI_PICTURE)) {
+            addIndex(Bytes.from(data, JpegSegment.MULTI_PICTURE.length()));
+        } else if (marker == JpegSegment.APP13 && Bytes.has(data, 0, PHOTOSHOP)) {
+            resources.add(Bytes.from(data, PHOTOSHOP.length()));
+        } else if (marker == JpegSegment.COMMENT) {
+            parts.add(Parts.COMMENT, data);
+        } else {
+            parts.addUnknown("app" + (marker - JpegSegment.APP0), Parts.JPEG_SEGMENT, data);
         }
+    }
+
+    private void addDensity(byte[] jfif) {
+        if (density == null && jfif.length >= 12 && jfif[7] >= 0 && jfif[7] <= 2) {
+            ByteBuffer numbers = ByteBuffer.wrap(jfif);
+            density = new Density(numbers.getChar(8), numbers.getChar(10), Density.Unit.values()[jfif[7]]).part();
+        }
+    }
+
+    /** A block without a header of its own continues the first. Another with one is a stale copy, which viewers ignore. */
+    private void addExif(byte[] block) throws ElicException {
+        if (exif.isEmpty() == Ifd.isTiff(block)) {
+            exif.add(block);
+        } else {
+            parts.add(Parts.SPARE_EXIF, block);
+        }
+    }
+
+    private void addXmp(byte[] packet) throws ElicException {
+        if (mainXmp == null) {
+            mainXmp = packet;
+        } else {
+            parts.add(Parts.SPARE_XMP, packet);
+        }
+    }
+
+    private void addIndex(byte[] index) throws ElicException {
+        int views = equalViews(index);
+        if (views > 1) {
+            throw SourceFormat.JPEG.severalPictures(views, "stereo or panorama views");
+        }
+        parts.add(Parts.PICTURE_INDEX, index);
     }
 
     /** A phone's first picture is a "primary" with extras, such as a gain map. A stereo camera's is one view of several. */
@@ -69,84 +107,44 @@ final class JpegMetadata {
             byte[] entries = ifd.bytes(MULTI_PICTURE_ENTRIES);
             boolean multiFrame = entries != null
                     && (ByteBuffer.wrap(entries).order(ifd.order()).getInt(0) >> 16 & 255) == 2;
-            return entries != null && multiFrame ? entries.length / 16 : 1;
+            return entries != null && multiFrame ? entries.length / MULTI_PICTURE_ENTRY_BYTES : 1;
         } catch (IndexOutOfBoundsException e) {
             return 1;
         }
     }
 
-    byte @Nullable [] profile() {
-        return joined(profileParts);
-    }
-
-    byte @Nullable [] exif() {
-        return joined(exifParts);
-    }
-
-    byte @Nullable [] xmp() {
-        byte[] main = mainXmp;
-        if (main == null || extensions.isEmpty()) {
-            return main;
+    /** Called once, after the last segment. */
+    Metadata with(byte[] trailer) throws ElicException {
+        byte[] xmp = xmp();
+        parts.add(Parts.DENSITY, density);
+        Photoshop.split(Bytes.join(resources), null, parts);
+        if (!Bytes.isPadding(trailer)) {
+            Trailer.split(trailer, parts);
         }
-        return Xmp.extensionId(main)
-                .map(extensions::get)
-                .map(JpegMetadata::joined)
-                .map(extension -> Xmp.merged(main, extension))
-                .orElse(main);
+        byte[] block = exif.isEmpty() ? null : Bytes.join(exif);
+        byte[] named =
+                block != null && profile.isEmpty() && Exif.namesAdobeRgb(block) ? MatrixProfile.adobeRgb() : null;
+        return Metadata.none()
+                .withIccProfile(profile.isEmpty() ? named : Bytes.join(profile.values()))
+                .withExif(block)
+                .withXmp(xmp)
+                .withParts(parts.list());
     }
 
-    private static byte @Nullable [] joined(SortedMap<Integer, byte[]> parts) {
-        ByteArrayOutputStream whole = new ByteArrayOutputStream();
-        parts.values().forEach(whole::writeBytes);
-        return parts.isEmpty() ? null : whole.toByteArray();
-    }
-
-    static void write(Metadata metadata, OutputStream out) throws IOException {
-        byte[] exif = metadata.exif().orElse(new byte[0]);
-        segments(out, APP1, exif, Exif.PREFIX.length(), at -> Bytes.of(Exif.PREFIX));
-
-        byte[] xmp = metadata.xmp().orElse(new byte[0]);
-        if (XMP.length() + xmp.length <= SEGMENT_BYTES) {
-            segments(out, APP1, xmp, XMP.length(), at -> Bytes.of(XMP));
-        } else {
-            String id = md5(xmp);
-            segments(out, APP1, Xmp.pointingTo(id), XMP.length(), at -> Bytes.of(XMP));
-            IntFunction<byte[]> header = at -> ByteBuffer.allocate(EXTENSION_HEADER)
-                    .put(Bytes.of(EXTENSION + id))
-                    .putInt(xmp.length)
-                    .putInt(at)
-                    .array();
-            segments(out, APP1, xmp, EXTENSION_HEADER, header);
+    private byte @Nullable [] xmp() throws ElicException {
+        byte[] xmp = mainXmp;
+        String id =
+                xmp == null || extensions.isEmpty() ? "" : Xmp.extensionId(xmp).orElse("");
+        for (String other : new TreeSet<>(extensions.keySet())) {
+            byte[] extension =
+                    Bytes.join(Objects.requireNonNull(extensions.get(other)).values());
+            byte[] merged = xmp != null && other.equals(id) ? Xmp.merged(xmp, extension) : null;
+            if (merged == null) {
+                parts.add(Parts.SPARE_XMP, extension);
+            } else {
+                xmp = merged;
+            }
         }
-
-        byte[] profile = metadata.iccProfile().orElse(new byte[0]);
-        int room = SEGMENT_BYTES - ICC.length() - 2;
-        int parts = (profile.length + room - 1) / room;
-        if (parts > 255) {
-            throw new ElicException(Reason.UNSUPPORTED, "the colour profile is too large for JPEG; decode to PNG");
-        }
-        segments(out, APP2, profile, ICC.length() + 2, at -> Bytes.of(ICC + (char) (at / room + 1) + (char) parts));
-    }
-
-    private static void segments(OutputStream out, int marker, byte[] data, int headerBytes, IntFunction<byte[]> header)
-            throws IOException {
-        int room = SEGMENT_BYTES - headerBytes;
-        for (int at = 0; at < data.length; at += room) {
-            int count = Math.min(room, data.length - at);
-            int length = 2 + headerBytes + count;
-            out.write(new byte[] {-1, (byte) marker, (byte) (length >> 8), (byte) length});
-            out.write(header.apply(at));
-            out.write(data, at, count);
-        }
-    }
-
-    private static String md5(byte[] data) {
-        try {
-            return HexFormat.of()
-                    .withUpperCase()
-                    .formatHex(MessageDigest.getInstance("MD5").digest(data));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return xmp;
     }
 }

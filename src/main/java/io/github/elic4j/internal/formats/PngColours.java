@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Linear samples are coded at gamma 2.2, and their profile says so: a small error in a linear shadow is a large one on
  * the screen. They are made linear again, at their old depth, when they are written as PNG.
  */
-final class PngColours {
+public final class PngColours {
+    private static final String DESCRIPTION = "From a PNG file";
+    private static final int PQ = 16;
+    private static final int HLG = 18;
     private static final int UNIT = 100_000;
     private static final int SRGB_GAMMA = 45455;
     /** White, red, green and blue, each as x and y. */
@@ -59,21 +62,32 @@ final class PngColours {
     /** The profile for a cICP chunk, which holds the code points of ITU-T H.273; null for sRGB. */
     static byte @Nullable [] profileOfCodePoints(byte[] chunk, boolean grey) throws ElicException {
         int primaries = chunk[0];
-        int transfer = chunk[1];
-        boolean shownAsSrgb = transfer == 1 || transfer == 4 || transfer == 6 || (transfer >= 13 && transfer <= 15);
-        boolean fullRange = chunk[3] != 0;
-        if (!shownAsSrgb || !fullRange || (primaries != 1 && primaries != 9 && primaries != 12)) {
-            throw new ElicException(
-                    Reason.UNSUPPORTED, "the PNG file is HDR or in a video colour space, and has no ICC profile");
+        if (!isUnderstood(chunk)) {
+            throw new ElicException(Reason.UNSUPPORTED, "the PNG file is HDR or in a video colour space");
         }
         return grey || primaries == 1
                 ? null
                 : MatrixProfile.of(
-                        MatrixProfile.srgbCurve(), fractions(primaries == 9 ? BT_2020 : DISPLAY_P3), new byte[0]);
+                        DESCRIPTION,
+                        MatrixProfile.srgbCurve(),
+                        fractions(primaries == 9 ? BT_2020 : DISPLAY_P3),
+                        new byte[0]);
+    }
+
+    private static boolean isUnderstood(byte[] codePoints) {
+        int primaries = codePoints[0];
+        int transfer = codePoints[1];
+        boolean shownAsSrgb = transfer == 1 || transfer == 4 || transfer == 6 || (transfer >= 13 && transfer <= 15);
+        return shownAsSrgb && codePoints[3] != 0 && (primaries == 1 || primaries == 9 || primaries == 12);
+    }
+
+    /** A profile stands in for code points that a reader does not know. None can stand in for HDR or a narrow range. */
+    static boolean outranksProfile(byte[] codePoints) {
+        return isUnderstood(codePoints) || codePoints[1] == PQ || codePoints[1] == HLG || codePoints[3] == 0;
     }
 
     /** The chunks that {@link #profile()} made this profile from, or null if it is any other. */
-    static @Nullable PngColours behind(byte[] profile, boolean grey) {
+    public static @Nullable PngColours behind(byte[] profile, boolean grey) {
         if (profile.length < NOTE_BYTES) {
             return null;
         }
@@ -94,7 +108,7 @@ final class PngColours {
                 .array();
         int coded = toCoded() == null ? gamma : SRGB_GAMMA;
         return MatrixProfile.of(
-                MatrixProfile.curve((double) UNIT / coded), grey ? null : fractions(chromaticities), note);
+                DESCRIPTION, MatrixProfile.curve((double) UNIT / coded), grey ? null : fractions(chromaticities), note);
     }
 
     /** From the PNG's samples to those that {@link #profile()} describes; null if they are the same. */
@@ -103,12 +117,18 @@ final class PngColours {
         return gamma > NEARLY_LINEAR ? new ToneCurve((double) SRGB_GAMMA / gamma) : null;
     }
 
+    /** For each coded sample, the PNG's own at its depth; null if they are the same. */
+    public int @Nullable [] fromCoded() {
+        ToneCurve toCoded = toCoded();
+        return toCoded == null ? null : toCoded.inverse().table(8, bits);
+    }
+
     /** The depth to write the samples at. */
-    int bits() {
+    public int bits() {
         return bits;
     }
 
-    boolean hasSrgbPrimaries() {
+    public boolean hasSrgbPrimaries() {
         for (int i = 0; i < SRGB.length; i++) {
             if (Math.abs(chromaticities[i] - SRGB[i]) > 100) {
                 return false;
@@ -117,11 +137,11 @@ final class PngColours {
         return true;
     }
 
-    byte[] gammaChunk() {
+    public byte[] gammaChunk() {
         return ByteBuffer.allocate(4).putInt(gamma).array();
     }
 
-    byte[] chromaticityChunk() {
+    public byte[] chromaticityChunk() {
         ByteBuffer chunk = ByteBuffer.allocate(32);
         chunk.asIntBuffer().put(chromaticities);
         return chunk.array();

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.formats;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.metadata.MetadataEdits;
 import io.github.elic4j.internal.metadata.Orientation;
 import io.github.elic4j.internal.metadata.Xmp;
 import io.github.elic4j.internal.pixels.PixelReader;
@@ -32,17 +33,13 @@ public record StoredPicture(BufferedImage samples, Metadata metadata, int source
 
     /** Upright, in RGB or grey, and without a profile that could not be applied. */
     public StoredPicture normalised() {
-        byte[] exif = metadata.exif().orElse(null);
-        byte[] xmp = metadata.xmp().orElse(null);
         Orientation orientation = orientation();
         PixelReader pixels = PixelReader.of(samples);
         ColorSpace space = samples.getColorModel().getColorSpace();
         return new StoredPicture(
                 isNormal() ? samples : orientation.copy(pixels).image(),
-                Metadata.none()
-                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK))
-                        .withExif(exif == null ? null : Exif.upright(exif, orientation))
-                        .withXmp(xmp == null ? null : Xmp.upright(xmp, orientation)),
+                MetadataEdits.upright(metadata, orientation, samples.getWidth(), samples.getHeight())
+                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK)),
                 sourceBits);
     }
 

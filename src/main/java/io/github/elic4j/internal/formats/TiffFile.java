@@ -3,9 +3,9 @@ package io.github.elic4j.internal.formats;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.internal.metadata.Bytes;
-import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.metadata.Ifd;
 import io.github.elic4j.internal.metadata.Ifd.Entry;
+import io.github.elic4j.internal.metadata.TiffMetadata;
 import io.github.elic4j.internal.pixels.Cmyk;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
@@ -31,7 +31,6 @@ final class TiffFile {
     private static final int TILE_BYTES = 325;
     private static final int SAMPLE_FORMAT = 339;
     private static final int SIGNED = 2;
-    private static final int XMP = 700;
     private static final int FIRST_PRIVATE_TAG = 32768;
     private static final int PROFILE = 34675;
     private static final int DNG_VERSION = 50706;
@@ -73,7 +72,6 @@ final class TiffFile {
         checkPresent(page.entry(STRIP_OFFSETS), page.entry(STRIP_BYTES), file.length);
         checkPresent(page.entry(TILE_OFFSETS), page.entry(TILE_BYTES), file.length);
         byte[] profile = page.bytes(PROFILE);
-        byte[] xmp = page.bytes(XMP);
 
         checkSamples(page);
 
@@ -89,7 +87,7 @@ final class TiffFile {
             // TwelveMonkeys has taken whichever CMYK profile this machine has installed.
             image = Cmyk.labelled(image, profile);
         }
-        return new StoredPicture(image, profile, Exif.ofPage(page, file.length), xmp);
+        return new StoredPicture(image, TiffMetadata.of(page));
     }
 
     /** Refuses what has no one meaning as a picture, or comes out of the decoder in wrong colours. */

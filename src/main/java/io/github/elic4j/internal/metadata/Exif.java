@@ -1,13 +1,10 @@
 package io.github.elic4j.internal.metadata;
 
 import io.github.elic4j.internal.metadata.Ifd.Entry;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** EXIF blocks: bare TIFF structures. Broken ones are common and harmless, so what cannot be read is left as it is. */
@@ -17,25 +14,24 @@ public final class Exif {
 
     private static final int WIDTH = 0x100;
     private static final int HEIGHT = 0x101;
-    private static final int ORIENTATION = 0x112;
-    private static final int X_RESOLUTION = 0x11a;
-    private static final int Y_RESOLUTION = 0x11b;
-    private static final int RESOLUTION_UNIT = 0x128;
-    private static final int THUMBNAIL = 0x201;
-    private static final int THUMBNAIL_BYTES = 0x202;
-    private static final int EXIF_IFD = 0x8769;
-    private static final int GPS_IFD = 0x8825;
+    static final int ORIENTATION = 0x112;
+    static final int X_RESOLUTION = 0x11a;
+    static final int Y_RESOLUTION = 0x11b;
+    static final int RESOLUTION_UNIT = 0x128;
+    public static final int THUMBNAIL = 0x201;
+    public static final int THUMBNAIL_BYTES = 0x202;
+    public static final int EXIF_IFD = 0x8769;
+    public static final int GPS_IFD = 0x8825;
+    static final int INTEROPERABILITY_IFD = 0xa005;
+    private static final int COLOUR_SPACE = 0xa001;
+    private static final int SRGB = 1;
+    private static final int SONYS_ADOBE_RGB = 2;
     private static final int PIXEL_WIDTH = 0xa002;
     private static final int PIXEL_HEIGHT = 0xa003;
-    private static final int INTEROPERABILITY_IFD = 0xa005;
+    private static final int INTEROPERABILITY_INDEX = 1;
 
-    /** Description, make, model, software, date, artist, rating, copyright, and Windows' title to subject. */
-    private static final Set<Integer> DESCRIPTIVE =
-            Set.of(0x10e, 0x10f, 0x110, 0x131, 0x132, 0x13b, 0x4746, 0x8298, 0x9c9b, 0x9c9c, 0x9c9d, 0x9c9e, 0x9c9f);
-
-    private static final Set<Integer> LAYOUT = Set.of(ORIENTATION, X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT);
-    private static final Set<Integer> POINTERS = Set.of(EXIF_IFD, GPS_IFD, INTEROPERABILITY_IFD);
-    private static final int LAST_CLASSIC_TYPE = 12;
+    /** The subject's centre in pixels, and then perhaps a diameter, or a width and a height. */
+    private static final List<Integer> SUBJECT = List.of(0x9214, 0xa214);
 
     private Exif() {}
 
@@ -56,39 +52,92 @@ public final class Exif {
         }
     }
 
-    /** The block for the picture once {@code applied} has turned it. The thumbnail would lie on its side, and goes. */
-    public static byte[] upright(byte[] original, Orientation applied) {
-        if (applied == Orientation.UPRIGHT || !Ifd.isTiff(original)) {
-            return original;
-        }
-        byte[] exif = original.clone();
+    /** Whether the block says that the samples are Adobe RGB, as a camera's does in place of a profile. */
+    public static boolean namesAdobeRgb(byte[] exif) {
         try {
-            Ifd main = Ifd.first(exif);
-            Entry orientation = main.entry(ORIENTATION);
-            if (orientation != null) {
-                orientation.set(1);
+            Ifd details = Ifd.isTiff(exif) ? Ifd.first(exif).child(EXIF_IFD) : null;
+            if (details == null || details.number(COLOUR_SPACE, 0) == SRGB) {
+                return false;
             }
-            if (applied.swapsSides()) {
-                swap(main, WIDTH, HEIGHT);
-                swap(main, X_RESOLUTION, Y_RESOLUTION);
-                swap(main.child(EXIF_IFD), PIXEL_WIDTH, PIXEL_HEIGHT);
-            }
+            Entry index = interoperabilityIndex(details);
+            return details.number(COLOUR_SPACE, 0) == SONYS_ADOBE_RGB
+                    || (index != null && Bytes.has(index.bytes(), 0, "R03"));
         } catch (IndexOutOfBoundsException e) {
-            return withoutThumbnail(exif);
+            return false;
         }
-        return withoutThumbnail(exif);
     }
 
-    /** The block for the picture at a smaller size. Its thumbnail might now be the larger of the two, and goes. */
-    public static byte[] resized(byte[] original, int width, int height) {
-        byte[] exif = withoutThumbnail(original);
+    private static @Nullable Entry interoperabilityIndex(Ifd details) {
+        Ifd rules = details.child(INTEROPERABILITY_IFD);
+        return rules == null ? null : rules.entry(INTEROPERABILITY_INDEX);
+    }
+
+    /** The block for samples that are sRGB now. */
+    static byte[] inSrgb(byte[] original) {
+        return edited(original, main -> {
+            Ifd details = main.child(EXIF_IFD);
+            set(details, COLOUR_SPACE, SRGB);
+            Entry index = details == null ? null : interoperabilityIndex(details);
+            if (index != null && Bytes.has(index.bytes(), 0, "R03")) {
+                index.set(1, '9');
+                index.set(2, '8');
+            }
+        });
+    }
+
+    /** The block for the picture once it is turned or smaller. The thumbnail would lie on its side or be the larger, and goes. */
+    static byte[] moved(byte[] original, Move move) {
+        if (move.isNone()) {
+            return original;
+        }
+        return withoutThumbnail(edited(original, main -> {
+            set(main, ORIENTATION, 1);
+            set(main, WIDTH, move.width());
+            set(main, HEIGHT, move.height());
+            if (move.turn().swapsSides()) {
+                swap(main, X_RESOLUTION, Y_RESOLUTION);
+            }
+            Ifd details = main.child(EXIF_IFD);
+            set(details, PIXEL_WIDTH, move.width());
+            set(details, PIXEL_HEIGHT, move.height());
+            for (int tag : SUBJECT) {
+                Entry subject = details == null ? null : details.entry(tag);
+                if (subject != null && subject.count() >= 2) {
+                    moveSubject(subject, move);
+                }
+            }
+        }));
+    }
+
+    private static void moveSubject(Entry subject, Move move) {
+        int count = (int) Math.min(4, subject.count());
+        double[] box = {
+            subject.get(0), subject.get(1), count > 2 ? subject.get(2) : 0, count > 2 ? subject.get(count - 1) : 0
+        };
+        double[] moved = move.inPixels(box);
+        for (int i = 0; i < count; i++) {
+            subject.set(i, Math.max(0, Math.round(moved[i])));
+        }
+    }
+
+    /** The block for a part of the picture, which the thumbnail would give away and the subject may lie outside. */
+    static byte[] cut(byte[] original) {
+        return withoutThumbnail(edited(original, main -> {
+            for (int tag : SUBJECT) {
+                Ifd details = main.child(EXIF_IFD);
+                if (details != null) {
+                    details.remove(tag);
+                }
+            }
+        }));
+    }
+
+    /** A copy with as much of the edit as the block's state allows. */
+    private static byte[] edited(byte[] original, Consumer<Ifd> edit) {
+        byte[] exif = original.clone();
         try {
             if (Ifd.isTiff(exif)) {
-                Ifd main = Ifd.first(exif);
-                set(main, WIDTH, width);
-                set(main, HEIGHT, height);
-                set(main.child(EXIF_IFD), PIXEL_WIDTH, width);
-                set(main.child(EXIF_IFD), PIXEL_HEIGHT, height);
+                edit.accept(Ifd.first(exif));
             }
             return exif;
         } catch (IndexOutOfBoundsException e) {
@@ -114,7 +163,7 @@ public final class Exif {
     }
 
     /** The block with its thumbnail unlinked and erased. */
-    public static byte[] withoutThumbnail(byte[] original) {
+    private static byte[] withoutThumbnail(byte[] original) {
         byte[] exif = original.clone();
         try {
             if (!Ifd.isTiff(exif) || Ifd.first(exif).link() == 0) {
@@ -133,67 +182,6 @@ public final class Exif {
             return exif;
         } catch (IndexOutOfBoundsException e) {
             return exif;
-        }
-    }
-
-    /** The block for a page of a TIFF file: its tags that describe the picture, and not how it is stored. */
-    public static byte @Nullable [] ofPage(Ifd page, int fileBytes) {
-        List<Entry> kept = new ArrayList<>();
-        boolean worthKeeping = page.number(ORIENTATION, 1) != 1;
-        for (Entry entry : page.entries()) {
-            boolean describes = DESCRIPTIVE.contains(entry.tag()) || POINTERS.contains(entry.tag());
-            worthKeeping |= describes;
-            if (describes || LAYOUT.contains(entry.tag())) {
-                kept.add(entry);
-            }
-        }
-        if (!worthKeeping) {
-            return null;
-        }
-        // Values that overlap could ask for more than the file holds; those past this size are left out.
-        ByteBuffer out = ByteBuffer.allocate(Math.min(fileBytes, 1 << 22) + 64).order(page.order());
-        out.put(Bytes.of(page.order() == ByteOrder.BIG_ENDIAN ? "MM\0*" : "II*\0"))
-                .putInt(8);
-        copy(page, kept, out, 0);
-        return Arrays.copyOf(out.array(), out.position());
-    }
-
-    private static void copy(Ifd ifd, List<Entry> entries, ByteBuffer out, int depth) {
-        int countAt = out.position();
-        int count = 0;
-        out.position(countAt + 2 + 12 * entries.size() + 4);
-        for (Entry entry : entries) {
-            if (copyEntry(ifd, entry, out, countAt + 2 + 12 * count, depth)) {
-                count++;
-            }
-        }
-        out.putShort(countAt, (short) count);
-    }
-
-    private static boolean copyEntry(Ifd ifd, Entry entry, ByteBuffer out, int at, int depth) {
-        try {
-            int valuesAt = out.position() + (out.position() & 1);
-            boolean pointer = POINTERS.contains(entry.tag());
-            if (pointer) {
-                Ifd child = ifd.child(entry.tag());
-                if (child == null || depth == 2 || 12 * child.entries().size() + 8 > out.remaining()) {
-                    return false;
-                }
-                copy(child, List.copyOf(child.entries()), out.position(valuesAt), depth + 1);
-                out.putInt(at + 8, valuesAt);
-            } else if (entry.type() > LAST_CLASSIC_TYPE || entry.size() >= out.remaining()) {
-                return false;
-            } else if (entry.size() <= 4) {
-                out.put(at + 8, entry.bytes());
-            } else {
-                out.position(valuesAt).put(entry.bytes()).putInt(at + 8, valuesAt);
-            }
-            out.putShort(at, (short) entry.tag())
-                    .putShort(at + 2, (short) (pointer ? Ifd.LONG : entry.type()))
-                    .putInt(at + 4, pointer ? 1 : (int) entry.count());
-            return true;
-        } catch (IndexOutOfBoundsException e) {
-            return false;
         }
     }
 }

@@ -13,13 +13,18 @@ import org.jspecify.annotations.Nullable;
  * changed in place: makers' notes hold offsets of their own, and break when a library writes the whole anew.
  */
 public final class Ifd {
-    static final int LONG = 4;
+    public static final int ASCII = 2;
+    public static final int SHORT = 3;
+    public static final int LONG = 4;
+    public static final int RATIONAL = 5;
+    public static final int UNDEFINED = 7;
     /** The bytes of one value, by type; 0 for a type that does not exist. */
     private static final int[] SIZES = {0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8};
 
     private final ByteBuffer tiff;
     private final int offsetBytes;
     private final Map<Integer, Entry> entries = new TreeMap<>();
+    private final int countAt;
     private final int linkAt;
 
     /** A field. Its methods throw {@code IndexOutOfBoundsException} if its values are not inside the data. */
@@ -37,7 +42,17 @@ public final class Ifd {
         }
 
         public void set(long value) {
-            put(tiff, valuesAt, SIZES[type], value);
+            set(0, value);
+        }
+
+        void set(int index, long value) {
+            Objects.checkIndex(index, count);
+            put(tiff, valuesAt + (long) index * SIZES[type], SIZES[type], value);
+        }
+
+        /** The first value, which may be a fraction. */
+        double real() {
+            return type == RATIONAL ? (double) unsigned(tiff, valuesAt, 4) / unsigned(tiff, valuesAt + 4, 4) : get(0);
         }
 
         public long size() {
@@ -54,6 +69,7 @@ public final class Ifd {
         this.offsetBytes = offsetBytes;
         int countBytes = offsetBytes == 4 ? 2 : 8;
         long count = unsigned(tiff, at, countBytes);
+        countAt = (int) at;
         at += countBytes;
         for (long i = 0; i < count; i++, at += 4 + 2L * offsetBytes) {
             int tag = (int) unsigned(tiff, at, 2);
@@ -95,6 +111,22 @@ public final class Ifd {
 
     void unlink() {
         put(tiff, linkAt, offsetBytes, 0);
+    }
+
+    /** Takes a field out of the directory in the data. This object is then out of date. */
+    void remove(int tag) {
+        Entry entry = entry(tag);
+        if (entry != null) {
+            int next = (int) entry.at() + 4 + 2 * offsetBytes;
+            System.arraycopy(tiff.array(), next, tiff.array(), (int) entry.at(), linkAt + offsetBytes - next);
+            int countBytes = offsetBytes == 4 ? 2 : 8;
+            put(tiff, countAt, countBytes, unsigned(tiff, countAt, countBytes) - 1);
+        }
+    }
+
+    /** The size of the whole structure. */
+    int dataBytes() {
+        return tiff.limit();
     }
 
     public Ifd at(long offset) {

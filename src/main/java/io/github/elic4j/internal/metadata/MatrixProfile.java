@@ -44,12 +44,21 @@ public final class MatrixProfile {
         return tag.array();
     }
 
+    /** For a camera's JPEG that names this colour space and carries no profile. */
+    public static byte[] adobeRgb() {
+        double[] xy = {0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06};
+        return of("Compatible with Adobe RGB (1998)", curve(563 / 256.0), xy, new byte[0]);
+    }
+
     /** The {@code note}, a multiple of four bytes, goes into a private tag at the very end. */
-    public static byte[] of(byte[] curve, double @Nullable [] xy, byte[] note) {
+    public static byte[] of(String description, byte[] curve, double @Nullable [] xy, byte[] note) {
         Map<String, byte[]> tags = new LinkedHashMap<>();
         tags.put(
                 "desc",
-                tag("desc", 96).putInt(16).put(Bytes.of("From a PNG file")).array());
+                tag("desc", 84 + description.length() / 4 * 4)
+                        .putInt(description.length() + 1)
+                        .put(Bytes.of(description))
+                        .array());
         tags.put("cprt", tag("text", 16).put(Bytes.of("No copyright")).array());
         tags.put("wtpt", xyz(D50));
         if (xy == null) {

@@ -2,6 +2,7 @@ package io.github.elic4j.internal.metadata;
 
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
+import java.awt.geom.Point2D;
 import java.util.Optional;
 
 /** EXIF's orientations 1 to 8, each as what turns the stored picture upright: a transposition, then two flips. */
@@ -28,12 +29,19 @@ public enum Orientation {
         this.flips = flips;
     }
 
-    static Optional<Orientation> of(long code) {
+    public static Optional<Orientation> of(long code) {
         return code >= 1 && code <= 8 ? Optional.of(values()[(int) code - 1]) : Optional.empty();
     }
 
     boolean swapsSides() {
         return swapsSides;
+    }
+
+    /** Where a point goes. Both are given as shares of the picture's sides. */
+    Point2D turn(double x, double y) {
+        double across = swapsSides ? y : x;
+        double down = swapsSides ? x : y;
+        return new Point2D.Double(mirrors ? 1 - across : across, flips ? 1 - down : down);
     }
 
     /** An upright 8-bit copy. */

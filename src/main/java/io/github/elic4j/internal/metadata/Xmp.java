@@ -4,8 +4,9 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Edits XMP packets as text, so that every byte it has no business with stays as it was. */
+/** The edits that most XMP packets need. They work on the text, so that every other byte stays as it was. */
 public final class Xmp {
     private static final String TIFF = "http://ns.adobe.com/tiff/1.0/";
     private static final String EXIF = "http://ns.adobe.com/exif/1.0/";
@@ -15,48 +16,40 @@ public final class Xmp {
     private Xmp() {}
 
     public static Optional<Orientation> orientation(byte[] packet) {
-        Matcher value = number(text(packet), TIFF, "Orientation");
+        Matcher value = number(Bytes.text(packet), TIFF, "Orientation");
         return value.find() ? Orientation.of(Long.parseLong(value.group(2))) : Optional.empty();
     }
 
-    /** The packet for the picture once {@code applied} has turned it. */
-    public static byte[] upright(byte[] packet, Orientation applied) {
-        String xmp = text(packet);
-        xmp = set(number(xmp, TIFF, "Orientation"), "1");
-        if (applied.swapsSides()) {
-            xmp = swap(xmp, TIFF, "ImageWidth", "ImageLength");
-            xmp = swap(xmp, EXIF, "PixelXDimension", "PixelYDimension");
+    /** The packet for the picture once it is upright, and perhaps smaller. */
+    static byte[] moved(byte[] packet, Move move) {
+        String xmp = set(number(Bytes.text(packet), TIFF, "Orientation"), "1");
+        if (move.isNone()) {
+            return Bytes.of(xmp);
         }
-        return Bytes.of(xmp);
-    }
-
-    /** The packet for the picture at another size. */
-    public static byte[] resized(byte[] packet, int width, int height) {
-        String xmp = text(packet);
-        xmp = set(number(xmp, TIFF, "ImageWidth"), Integer.toString(width));
-        xmp = set(number(xmp, TIFF, "ImageLength"), Integer.toString(height));
-        xmp = set(number(xmp, EXIF, "PixelXDimension"), Integer.toString(width));
-        xmp = set(number(xmp, EXIF, "PixelYDimension"), Integer.toString(height));
-        return Bytes.of(xmp);
+        xmp = set(number(xmp, TIFF, "ImageWidth"), Integer.toString(move.width()));
+        xmp = set(number(xmp, TIFF, "ImageLength"), Integer.toString(move.height()));
+        xmp = set(number(xmp, EXIF, "PixelXDimension"), Integer.toString(move.width()));
+        xmp = set(number(xmp, EXIF, "PixelYDimension"), Integer.toString(move.height()));
+        return XmpRegions.moved(Bytes.of(xmp), move);
     }
 
     /** The identifier of the extension that a JPEG's main packet names. */
     public static Optional<String> extensionId(byte[] main) {
-        Matcher id = extensionProperty(text(main));
+        Matcher id = extensionProperty(Bytes.text(main));
         return id.find() ? Optional.of(id.group(id.group(1) == null ? 2 : 1)) : Optional.empty();
     }
 
-    /** One packet with the properties of a JPEG's main packet and of its extension. */
-    public static byte[] merged(byte[] main, byte[] extension) {
-        String xmp = text(main);
+    /** One packet with the properties of a JPEG's main packet and of its extension, or null if either is malformed. */
+    public static byte @Nullable [] merged(byte[] main, byte[] extension) {
+        String xmp = Bytes.text(main);
         xmp = extensionProperty(xmp).replaceAll("");
-        String more = text(extension);
+        String more = Bytes.text(extension);
         int end = xmp.lastIndexOf(RDF_END);
         int rootAt = more.indexOf("<rdf:RDF");
         int from = more.indexOf('>', Math.max(rootAt, 0)) + 1;
         int to = more.lastIndexOf(RDF_END);
         if (end < 0 || rootAt < 0 || to < from) {
-            return main;
+            return null;
         }
         return Bytes.of(xmp.substring(0, end) + more.substring(from, to) + xmp.substring(end));
     }
@@ -75,16 +68,6 @@ public final class Xmp {
                 .matcher(xmp);
     }
 
-    private static String swap(String xmp, String namespace, String oneName, String otherName) {
-        Matcher one = number(xmp, namespace, oneName);
-        Matcher other = number(xmp, namespace, otherName);
-        if (!one.find() || !other.find()) {
-            return xmp;
-        }
-        String value = one.group(2);
-        return set(number(set(one, other.group(2)), namespace, otherName), value);
-    }
-
     private static String set(Matcher number, String value) {
         return number.replaceAll((MatchResult found) -> Matcher.quoteReplacement(found.group(1) + value));
     }
@@ -101,9 +84,5 @@ public final class Xmp {
         Matcher prefix = Pattern.compile("xmlns:([\\w.-]{1,40})\\s*=\\s*[\"']" + Pattern.quote(namespace))
                 .matcher(xmp);
         return prefix.find() ? Pattern.quote(prefix.group(1) + ":" + property) : "(?!)";
-    }
-
-    private static String text(byte[] packet) {
-        return Bytes.text(packet, 0, packet.length);
     }
 }

@@ -7,6 +7,7 @@ import io.github.elic4j.internal.container.Chunk;
 import io.github.elic4j.internal.container.ContainerReader;
 import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.Layout;
+import io.github.elic4j.internal.container.PartList;
 import io.github.elic4j.internal.model.Architecture;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -71,7 +72,8 @@ public final class Headers {
         return Metadata.none()
                 .withIccProfile(content(reader, Chunk.Kind.ICC))
                 .withExif(content(reader, Chunk.Kind.EXIF))
-                .withXmp(content(reader, Chunk.Kind.XMP));
+                .withXmp(content(reader, Chunk.Kind.XMP))
+                .withParts(PartList.read(reader.chunks(Chunk.Kind.PARTS)));
     }
 
     static byte @Nullable [] content(ContainerReader reader, Chunk.Kind kind) throws ElicException {

@@ -7,6 +7,7 @@ import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.container.Chunk;
 import io.github.elic4j.internal.container.Layout;
 import io.github.elic4j.internal.container.Layout.Colour;
+import io.github.elic4j.internal.container.PartList;
 import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.correction.Corrector;
 import io.github.elic4j.internal.latent.LatentObserver;
@@ -165,11 +166,13 @@ public final class ImageEncoder {
                         case ICC -> profile;
                         case EXIF -> metadata.exif().orElse(null);
                         case XMP -> metadata.xmp().orElse(null);
+                        case PARTS -> null;
                     };
             if (content != null) {
                 chunks.add(Chunk.of(kind, content));
             }
         }
+        chunks.addAll(PartList.write(metadata.parts()));
         return chunks;
     }
 }

@@ -1,10 +1,13 @@
-package io.github.elic4j.internal.formats;
+package io.github.elic4j.internal.formats.writers;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.files.JpegOptions;
+import io.github.elic4j.internal.formats.JdkPlugins;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Density;
+import io.github.elic4j.internal.metadata.Parts;
 import io.github.elic4j.internal.pixels.Background;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.PixelWriter;
@@ -16,6 +19,8 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageTypeSpecifier;
@@ -41,9 +46,12 @@ public final class JpegWriter {
     /** The start marker and the JFIF segment, which must come before the metadata. */
     private static final int JFIF_BYTES = 20;
 
+    private static final int JFIF_UNIT_AT = 13;
+
     private JpegWriter() {}
 
-    public static void write(PixelReader pixels, Metadata metadata, JpegOptions options, OutputStream out)
+    /** Returns the names of the parts that JPEG cannot hold. */
+    public static List<String> write(PixelReader pixels, Metadata metadata, JpegOptions options, OutputStream out)
             throws IOException {
         if (Math.max(pixels.width(), pixels.height()) > MAX_SIDE) {
             throw new ElicException(Reason.UNSUPPORTED, "a JPEG's sides are at most 65500 pixels; decode to PNG");
@@ -55,16 +63,51 @@ public final class JpegWriter {
         byte[] background = colour == null ? null : inProfile(colour, profile);
         long area = (long) pixels.width() * pixels.height();
         // The stream may be slow, so it is written after the memory is given back.
-        byte[] jpeg = Claim.during(() -> {
+        Parts parts = new Parts(metadata);
+        Coded coded = Claim.during(() -> {
             Claim.await(
                     new Need("writing a JPEG", 2 * (grey ? 1 : 3) * area, BYTES_PER_PIXEL * area),
                     pixels.width(),
                     pixels.height());
-            return compressed(opaque(pixels, grey, background), options.quality());
+            return new Coded(
+                    compressed(opaque(pixels, grey, background), options.quality()), JpegAttachments.take(parts, area));
         });
+        byte[] jpeg = coded.picture();
+        JpegAttachments attachments = coded.attachments();
+        putDensity(parts, jpeg);
+        byte[] segments = JpegSegments.of(
+                metadata.withXmp(metadata.xmp().map(attachments::named).orElse(null)),
+                parts,
+                attachments.hasPictures());
+        byte[] index = attachments.indexSegment(
+                parts.take(Parts.PICTURE_INDEX), JFIF_BYTES + segments.length, jpeg.length - JFIF_BYTES);
+        write(jpeg, Bytes.join(segments, index), out);
+        attachments.writeTo(out);
+        return parts.names();
+    }
+
+    private record Coded(byte[] picture, JpegAttachments attachments) {}
+
+    static void write(byte[] jpeg, byte[] segments, OutputStream out) throws IOException {
         out.write(jpeg, 0, JFIF_BYTES);
-        JpegMetadata.write(metadata, out);
+        out.write(segments);
         out.write(jpeg, JFIF_BYTES, jpeg.length - JFIF_BYTES);
+    }
+
+    /** JFIF has whole numbers only, and those of inches are the finer. */
+    private static void putDensity(Parts parts, byte[] jpeg) {
+        Density density = parts.takeDensity(
+                given -> given.unit() == Density.Unit.CM && given.across() % 1 == 0
+                        ? given
+                        : given.in(Density.Unit.INCH),
+                0xffff);
+        if (density != null) {
+            ByteBuffer.wrap(jpeg)
+                    .position(JFIF_UNIT_AT)
+                    .put((byte) density.unit().ordinal())
+                    .putShort((short) Math.round(density.across()))
+                    .putShort((short) Math.round(density.down()));
+        }
     }
 
     public static boolean isGrey(Color colour) {
@@ -115,7 +158,7 @@ public final class JpegWriter {
         }
     }
 
-    private static byte[] compressed(BufferedImage image, int quality) throws IOException {
+    static byte[] compressed(BufferedImage image, int quality) throws IOException {
         ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("JPEG"), "JPEG");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ImageOutputStream stream = new MemoryCacheImageOutputStream(bytes)) {

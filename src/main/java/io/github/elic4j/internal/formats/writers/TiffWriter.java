@@ -1,0 +1,131 @@
+package io.github.elic4j.internal.formats.writers;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.metadata.Ifd;
+import io.github.elic4j.internal.metadata.Parts;
+import io.github.elic4j.internal.metadata.Tags;
+import io.github.elic4j.internal.metadata.TiffMetadata;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Need;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+
+/** Writes a TIFF of one page, in deflated strips. The JDK's writer would move a maker's note, and so break it. */
+public final class TiffWriter {
+    private static final int STRIP_BYTES = 1 << 18;
+    private static final long MAX_BYTES = Integer.MAX_VALUE;
+
+    private static final int WIDTH = 256;
+    private static final int HEIGHT = 257;
+    private static final int BITS = 258;
+    private static final int COMPRESSION = 259;
+    private static final int DEFLATE = 8;
+    private static final int PHOTOMETRIC = 262;
+    private static final int STRIP_OFFSETS = 273;
+    private static final int BANDS = 277;
+    private static final int STRIP_ROWS = 278;
+    private static final int STRIP_SIZES = 279;
+    private static final int PLANAR = 284;
+    private static final int PREDICTOR = 317;
+    private static final int FROM_THE_LEFT = 2;
+    private static final int EXTRA_BANDS = 338;
+    private static final int STRAIGHT_ALPHA = 2;
+
+    private TiffWriter() {}
+
+    /** Returns the names of the parts that TIFF cannot hold. */
+    public static List<String> write(PixelReader pixels, Metadata metadata, OutputStream out) throws IOException {
+        SampleRows rows = SampleRows.of(pixels, metadata);
+        long rowBytes = (long) rows.bands() * pixels.width();
+        int stripRows = (int) Math.max(1, Math.min(pixels.height(), STRIP_BYTES / rowBytes));
+        // The header points past the strips, so they are held until all their sizes are known.
+        List<byte[]> strips = Claim.during(() -> {
+            Claim.await(new Need("writing a TIFF", 0, rowBytes * pixels.height()), pixels.width(), pixels.height());
+            return strips(rows, stripRows);
+        });
+
+        byte[] exif = metadata.exif().orElse(null);
+        Ifd described = TiffMetadata.parsed(exif);
+        byte[] start = exif == null || described == null ? new byte[8] : exif;
+        Parts parts = new Parts(metadata);
+        Tags tags = TiffMetadata.tags(described, metadata, parts);
+        long[] sizes = strips.stream().mapToLong(strip -> strip.length).toArray();
+        long[] offsets = new long[sizes.length];
+        long end = start.length;
+        for (int i = 0; i < sizes.length; end += sizes[i++]) {
+            offsets[i] = end;
+        }
+        if (end > MAX_BYTES) {
+            throw new ElicException(Reason.UNSUPPORTED, "a TIFF is written up to 2 GB; decode to PNG");
+        }
+        describe(rows, stripRows, tags);
+        tags.putNumbers(STRIP_OFFSETS, Ifd.LONG, offsets);
+        tags.putNumbers(STRIP_SIZES, Ifd.LONG, sizes);
+
+        int padding = (int) end & 1;
+        byte[] header = tags.header(end + padding);
+        out.write(header);
+        out.write(start, header.length, start.length - header.length);
+        for (byte[] strip : strips) {
+            out.write(strip);
+        }
+        out.write(new byte[padding]);
+        out.write(tags.directory(end + padding));
+        return Stream.concat(
+                        Stream.of(Parts.EXIF).filter(name -> exif != null && described == null), parts.names().stream())
+                .toList();
+    }
+
+    private static void describe(SampleRows rows, int stripRows, Tags tags) {
+        tags.putNumbers(WIDTH, Ifd.LONG, rows.pixels().width());
+        tags.putNumbers(HEIGHT, Ifd.LONG, rows.pixels().height());
+        tags.putNumbers(
+                BITS,
+                Ifd.SHORT,
+                LongStream.generate(() -> Byte.SIZE).limit(rows.bands()).toArray());
+        tags.putNumbers(COMPRESSION, Ifd.SHORT, DEFLATE);
+        tags.putNumbers(PHOTOMETRIC, Ifd.SHORT, rows.colours() == 1 ? 1 : 2);
+        tags.putNumbers(BANDS, Ifd.SHORT, rows.bands());
+        tags.putNumbers(STRIP_ROWS, Ifd.LONG, stripRows);
+        tags.putNumbers(PLANAR, Ifd.SHORT, 1);
+        tags.putNumbers(PREDICTOR, Ifd.SHORT, FROM_THE_LEFT);
+        if (rows.pixels().hasAlpha()) {
+            tags.putNumbers(EXTRA_BANDS, Ifd.SHORT, STRAIGHT_ALPHA);
+        }
+    }
+
+    private static List<byte[]> strips(SampleRows rows, int stripRows) throws IOException {
+        PixelReader pixels = rows.pixels();
+        int bands = rows.bands();
+        byte[] scratch = new byte[3 * pixels.width()];
+        byte[] row = new byte[bands * pixels.width()];
+        List<byte[]> strips = new ArrayList<>();
+        for (int top = 0; top < pixels.height(); top += stripRows) {
+            ByteArrayOutputStream strip = new ByteArrayOutputStream();
+            Deflater deflater = new Deflater(PngWriter.LEVEL);
+            try (OutputStream deflated = new DeflaterOutputStream(strip, deflater, 1 << 16)) {
+                for (int y = top; y < Math.min(top + stripRows, pixels.height()); y++) {
+                    rows.read(y, scratch, row);
+                    for (int i = row.length - 1; i >= bands; i--) {
+                        row[i] -= row[i - bands];
+                    }
+                    deflated.write(row);
+                }
+            } finally {
+                deflater.end();
+            }
+            strips.add(strip.toByteArray());
+        }
+        return strips;
+    }
+}

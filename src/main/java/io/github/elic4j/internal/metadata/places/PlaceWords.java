@@ -1,0 +1,81 @@
+package io.github.elic4j.internal.metadata.places;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells from a name or a text whether it is about a place. */
+final class PlaceWords {
+    private static final Set<String> WORDS = Set.of(
+            "gps",
+            "gnss",
+            "geo",
+            "geotag",
+            "geolocation",
+            "geography",
+            "coordinates",
+            "lat",
+            "lon",
+            "lng",
+            "latitude",
+            "longitude",
+            "longtitude",
+            "altitude",
+            "location",
+            "locations",
+            "sublocation",
+            "locality",
+            "place",
+            "places",
+            "landmark",
+            "city",
+            "municipality",
+            "county",
+            "province",
+            "country",
+            "continent",
+            "address",
+            "adr",
+            "postal",
+            "spatial",
+            "coverage",
+            "footprint");
+
+    /** Whole names whose words say nothing, and those that only seem to name a place. */
+    private static final Set<String> NAMES = Set.of("state", "long", "worldregion", "licensorregion", "makernote");
+
+    private static final Pattern HARMLESS =
+            Pattern.compile("(?i).*(subjectlocation|focuslocation|isospeedlatitude|email).*");
+
+    /** Splits "GPSLatitude" and "gps_latitude" alike. */
+    private static final Pattern BETWEEN_WORDS =
+            Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
+
+    private static final String LABELLED =
+            "(?i)(?<![a-z])(gps|geo|lat|latitude|lon|lng|longitude)[^a-z0-9]{1,4}[nsew]?\\d{1,3}[.,°\\s]";
+    private static final String DEGREES =
+            "\\d\\s?(°|deg)\\s?\\d{1,2}[.']|\\d\\.\\d{3,15}\\s?°?\\s?[NS][\\s,]{1,3}\\d{1,3}\\.";
+    private static final String PAIR =
+            "(?<![\\d.,]\\s?)[1-9]\\d?\\.\\d{4,15}\\s?[,+-]\\s?-?\\d{1,3}\\.\\d{4,15}(?![\\d,])";
+    private static final Pattern COORDINATES = Pattern.compile(LABELLED + "|" + DEGREES + "|" + PAIR);
+
+    private PlaceWords() {}
+
+    /** The name may have a prefix, as when ImageMagick copies each tag into a PNG's text. */
+    static boolean isPlace(String name) {
+        String folded = name.substring(name.lastIndexOf(':') + 1).toLowerCase(Locale.ROOT);
+        return !HARMLESS.matcher(name).matches()
+                && (NAMES.contains(folded)
+                        || folded.startsWith("gps")
+                        || BETWEEN_WORDS
+                                .splitAsStream(name)
+                                .anyMatch(word -> WORDS.contains(word.toLowerCase(Locale.ROOT))));
+    }
+
+    /** For free text, in which dash cameras and survey apps write them. Zeros are passed over, so UTF-16 reads like ASCII, and so is the name of the encoding that EXIF puts first. */
+    static boolean hasCoordinates(String text) {
+        return COORDINATES
+                .matcher(text.replaceFirst("^(ASCII|UNICODE|JIS)\0", "").replace("\0", ""))
+                .find();
+    }
+}
