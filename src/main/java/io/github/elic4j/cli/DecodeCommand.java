@@ -1,5 +1,7 @@
 package io.github.elic4j.cli;
 
+import io.github.elic4j.internal.runtime.Stamp;
+
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
@@ -86,12 +88,13 @@ final class DecodeCommand implements Callable<Integer> {
             return FolderRun.run(codec, conversion.withSrgb(srgb), files);
         }
         files.checkOutputFile();
+        Stamp stamp = Streams.stamp(files.input);
         FileConversion conversion = FileConversion.decoding(format(), options)
                 .withJpeg(jpeg(format()))
                 .withStrip(files.strip)
                 .withSrgb(srgb);
         Picture picture = Streams.read(files.input, in -> conversion.decode(codec, in));
-        Streams.write(files.output, files.force, out -> conversion.write(picture, out));
+        Streams.write(files.output, files.force, stamp, out -> conversion.write(picture, out));
         return 0;
     }
 

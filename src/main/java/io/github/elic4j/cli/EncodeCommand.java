@@ -1,5 +1,7 @@
 package io.github.elic4j.cli;
 
+import io.github.elic4j.internal.runtime.Stamp;
+
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
@@ -40,12 +42,13 @@ final class EncodeCommand implements Callable<Integer> {
             return FolderRun.run(codec, Conversion.encoding(options), files);
         }
         files.checkOutputFile();
+        Stamp stamp = Streams.stamp(files.input);
         Encoded encoded = Streams.read(files.input, in -> {
             Picture picture = Picture.read(in, codec.maxPixels());
             return new Encoded(
                     ElicFiles.encode(codec, files.strip ? picture.stripped() : picture, options), picture.sourceBits());
         });
-        Streams.write(files.output, files.force, out -> out.write(encoded.bytes()));
+        Streams.write(files.output, files.force, stamp, out -> out.write(encoded.bytes()));
         if (encoded.sourceBits() > 8) {
             Messages.note("the " + encoded.sourceBits() + "-bit samples were rounded to 8 bits");
         }

@@ -1,5 +1,8 @@
 package io.github.elic4j.cli;
 
+import io.github.elic4j.internal.runtime.Stamp;
+import io.github.elic4j.internal.runtime.LocalAttributes;
+
 import io.github.elic4j.internal.runtime.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +45,16 @@ final class Streams {
         }
     }
 
+    /** The date and permissions that an output takes from this input. */
+    static Stamp stamp(Path input) throws IOException {
+        return isStandard(input) ? Stamp.NONE : LocalAttributes.ofSource(input);
+    }
+
     static void write(Path output, boolean force, AtomicFile.Content content) throws IOException {
+        write(output, force, Stamp.NONE, content);
+    }
+
+    static void write(Path output, boolean force, Stamp stamp, AtomicFile.Content content) throws IOException {
         if (isStandard(output)) {
             content.writeTo(System.out);
             checkStandardOutput();
@@ -50,7 +62,7 @@ final class Streams {
         }
         cleanUpOnInterrupt();
         try {
-            AtomicFile.write(output, force, content);
+            AtomicFile.write(output, force, stamp, content);
         } catch (IOException e) {
             throw named(output.toString(), e);
         }

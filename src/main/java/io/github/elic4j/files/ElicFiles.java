@@ -1,5 +1,8 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.internal.runtime.Stamp;
+import io.github.elic4j.internal.runtime.LocalAttributes;
+
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
@@ -22,7 +25,8 @@ import java.nio.file.Path;
 
 /**
  * Converts between picture files and .elic files. Pixels are stored upright, and the profile, EXIF and XMP are kept,
- * location included; {@link Picture#stripped()} leaves out the last two.
+ * location included; {@link Picture#stripped()} leaves out the last two. A file that is written from another takes
+ * that one's date and permissions.
  */
 public final class ElicFiles {
     private ElicFiles() {}
@@ -30,9 +34,10 @@ public final class ElicFiles {
     /** Encodes a PNG, JPEG, TIFF, WebP, BMP or GIF file. {@code elic} is replaced in one step, or not at all. */
     public static void encode(ElicCodec codec, Path picture, Path elic, EncodeOptions options) throws IOException {
         AtomicFile.checkTarget(picture, elic, true);
+        Stamp stamp = LocalAttributes.ofSource(picture);
         byte[] file = FileConversion.encoding(options)
                 .inOneTurn(codec, () -> encode(codec, Picture.read(picture, codec.maxPixels()), options));
-        AtomicFile.write(elic, true, file);
+        AtomicFile.write(elic, true, stamp, out -> out.write(file));
     }
 
     /** Encodes the bytes of a picture file. */
@@ -55,10 +60,11 @@ public final class ElicFiles {
     public static void decode(ElicCodec codec, Path elic, Path picture, DecodeOptions options) throws IOException {
         PictureFormat format = PictureFormat.of(picture);
         AtomicFile.checkTarget(elic, picture, true);
+        Stamp stamp = LocalAttributes.ofSource(elic);
         try (InputStream in = Files.newInputStream(elic)) {
             FileConversion.decoding(format, options).inOneTurn(codec, () -> {
                 Picture decoded = decode(codec, in, options);
-                AtomicFile.write(picture, true, out -> decoded.write(format, out));
+                AtomicFile.write(picture, true, stamp, out -> decoded.write(format, out));
                 return picture;
             });
         }

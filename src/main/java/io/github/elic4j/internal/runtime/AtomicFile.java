@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.runtime;
 
+import org.slf4j.LoggerFactory;
+
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,8 +71,15 @@ public final class AtomicFile {
         write(target, overwrite, out -> out.write(bytes));
     }
 
-    /** A replaced file keeps its permissions and the links to its name. A device or a pipe is written to directly. */
     public static void write(Path target, boolean overwrite, Content content) throws IOException {
+        write(target, overwrite, Stamp.NONE, content);
+    }
+
+    /**
+     * A replaced file keeps the links to its name, and its permissions unless the stamp has some. A device or a pipe is
+     * written to directly. A failure of the storage names the target.
+     */
+    public static void write(Path target, boolean overwrite, Stamp stamp, Content content) throws IOException {
         checkWritable(target, overwrite);
         if (isDevice(target)) {
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
@@ -83,35 +92,66 @@ public final class AtomicFile {
                 PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()) + SUFFIX);
         UNFINISHED.add(temporary);
         try {
-            fill(temporary, file, content);
+            Stamp wanted = stamp.access() == null && Files.exists(file)
+                    ? new Stamp(stamp.modified(), LocalAttributes.ofSource(file).access())
+                    : stamp;
+            fill(temporary, wanted.access() != null, content);
+            if (!wanted.equals(Stamp.NONE)) {
+                wanted.applyTo(new LocalAttributes(temporary));
+            }
             if (overwrite) {
                 Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
             } else {
                 Files.move(temporary, file);
             }
+        } catch (FileSystemException e) {
+            throw temporary.toString().equals(e.getFile()) ? Failures.of(target.toString(), e) : e;
         } finally {
             Files.deleteIfExists(temporary);
             UNFINISHED.remove(temporary);
         }
     }
 
-    private static void fill(Path temporary, Path replaced, Content content) throws IOException {
-        try (FileChannel channel =
-                FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            PosixFileAttributeView view = Files.getFileAttributeView(temporary, PosixFileAttributeView.class);
-            if (view != null && Files.exists(replaced)) {
-                view.setPermissions(Files.getPosixFilePermissions(replaced));
-            }
-            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16) {
-                @Override
-                public void close() throws IOException {
-                    flush();
-                }
-            };
+    /** Whoever opens a file keeps it open whatever its permissions become, so a guarded one is private from the start. */
+    private static void fill(Path temporary, boolean guarded, Content content) throws IOException {
+        try (FileChannel channel = FileChannel.open(
+                temporary,
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                LocalAttributes.createdAs(temporary, guarded ? "rw-------" : "rw-rw-rw-"))) {
+            OutputStream out = new BufferedOutputStream(new Unclosed(channel, temporary), 1 << 16);
             content.writeTo(out);
             out.flush();
-            // Without this, a power cut can leave the new name on an empty file.
-            channel.force(false);
+            try {
+                // Without this, a power cut can leave the new name on an empty file.
+                channel.force(false);
+            } catch (IOException e) {
+                throw Failures.of(temporary.toString(), e);
+            }
+        }
+    }
+
+    /** Leaves its channel open, and tells the channel's failures from those of the content by naming the file. */
+    private static final class Unclosed extends OutputStream {
+        private final OutputStream out;
+        private final Path file;
+
+        Unclosed(FileChannel channel, Path file) {
+            this.out = Channels.newOutputStream(channel);
+            this.file = file;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            try {
+                out.write(bytes, offset, length);
+            } catch (IOException e) {
+                throw Failures.of(file.toString(), e);
+            }
         }
     }
 
@@ -132,7 +172,11 @@ public final class AtomicFile {
     /** Deletes the temporary files of all writes under way, which then fail. For a shutdown hook. */
     public static void discardUnfinished() {
         for (Path temporary : UNFINISHED) {
-            temporary.toFile().delete();
+            try {
+                Files.deleteIfExists(temporary);
+            } catch (IOException e) {
+                LoggerFactory.getLogger(AtomicFile.class).debug("a temporary file stays", e);
+            }
         }
     }
 }

@@ -1,5 +1,10 @@
 package io.github.elic4j.internal.runtime;
 
+import io.github.elic4j.ElicException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+
+import java.nio.channels.ClosedByInterruptException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -8,7 +13,37 @@ import java.nio.file.NoSuchFileException;
 
 /** Puts failures into words for a terminal or a manifest. */
 public final class Failures {
+    /** What the JVM puts into an argument for a byte that the locale has no letter for. */
+    private static final String UNDECODED = "\uFFFD";
+
+    private static final String GARBLED =
+            "the name is not valid in this locale's character set, so Java cannot be given it; rename the file, or convert its folder";
+
     private Failures() {}
+
+    /** The same failure as one of this file. The JDK names no file when a disk is full. An interruption stays as it is. */
+    public static IOException of(String file, IOException failure) {
+        if (failure instanceof ClosedByInterruptException || failure instanceof InterruptedIOException) {
+            return failure;
+        }
+        String reason = failure instanceof FileSystemException other ? other.getReason() : describe(failure);
+        IOException named;
+        if (failure instanceof AccessDeniedException) {
+            named = new AccessDeniedException(file, null, reason);
+        } else if (failure instanceof NoSuchFileException) {
+            named = new NoSuchFileException(file, null, reason);
+        } else {
+            named = new FileSystemException(file, null, reason);
+        }
+        named.initCause(failure);
+        return named;
+    }
+
+    /** Whether more memory would help. Otherwise {@code TOO_LARGE} means a limit that holds on every machine. */
+    public static boolean isShortOfMemory(ElicException refusal) {
+        return refusal.reason() == ElicException.Reason.TOO_LARGE
+                && describe(refusal).matches("(?s)too large for the (heap|memory budget) .*");
+    }
 
     /** The cause in one line. The JDK's file exceptions give only a path, and leave the rest to their type. */
     public static String describe(Throwable failure) {
@@ -18,7 +53,7 @@ public final class Failures {
             return describe(MemoryBudget.exhausted(error));
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
             if (failure instanceof NoSuchFileException) {
-                return file.getFile() + ": no such file";
+                return file.getFile() + ": " + (String.valueOf(file.getFile()).contains(UNDECODED) ? GARBLED : "no such file");
             } else if (failure instanceof FileAlreadyExistsException) {
                 return file.getFile() + ": exists already";
             } else if (failure instanceof AccessDeniedException) {
