@@ -1,5 +1,6 @@
 package io.github.elic4j.cli;
 
+import io.github.elic4j.internal.batch.Strip;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -17,17 +18,24 @@ final class ConversionArguments {
     @Parameters(index = "1", paramLabel = "OUT", description = "The file or folder to write, or - for standard output.")
     Path output = Path.of("");
 
-    @Option(names = "--strip", order = 50, description = "Leave out EXIF and XMP, and with them the location.")
+    @Option(names = "--strip", order = 50, description = "Leave out all metadata but the colour profile.")
     boolean strip;
+
+    @Option(names = "--strip-location", order = 51, description = "Leave out where the picture was taken.")
+    boolean stripLocation;
 
     @Option(
             names = {"-f", "--force"},
-            order = 51,
-            description = "Overwrite OUT.")
+            order = 53,
+            description = "Overwrite OUT; in a folder, what was made from other bytes or with other settings.")
     boolean force;
 
     @Spec(Spec.Target.MIXEE)
     private CommandSpec spec = CommandSpec.create();
+
+    Strip stripping() {
+        return Strip.of(strip, stripLocation);
+    }
 
     /** Fails before any work is done if OUT cannot be written as a file. */
     void checkOutputFile() throws IOException {

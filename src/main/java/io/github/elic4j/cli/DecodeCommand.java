@@ -1,7 +1,5 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.internal.runtime.Stamp;
-
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
@@ -10,6 +8,7 @@ import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.awt.Color;
 import java.io.IOException;
 import java.util.Arrays;
@@ -85,13 +84,13 @@ final class DecodeCommand implements Callable<Integer> {
             Conversion conversion = each == PictureFormat.JPEG
                     ? Conversion.decoding(jpeg, options)
                     : Conversion.decoding(each, options);
-            return FolderRun.run(codec, conversion.withSrgb(srgb), files);
+            return FolderRun.run(codec, conversion.withSrgb(srgb), false, files);
         }
         files.checkOutputFile();
         Stamp stamp = Streams.stamp(files.input);
         FileConversion conversion = FileConversion.decoding(format(), options)
                 .withJpeg(jpeg(format()))
-                .withStrip(files.strip)
+                .withStrip(files.stripping())
                 .withSrgb(srgb);
         Picture picture = Streams.read(files.input, in -> conversion.decode(codec, in));
         Streams.write(files.output, files.force, stamp, out -> conversion.write(picture, out));

@@ -1,18 +1,18 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.internal.runtime.Stamp;
-
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
 import io.github.elic4j.files.Conversion;
-import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.Picture;
+import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "encode",
@@ -29,28 +29,31 @@ final class EncodeCommand implements Callable<Integer> {
     @Mixin
     private final EncodeArguments encoding = new EncodeArguments();
 
+    @Option(
+            names = "--always-convert",
+            order = 52,
+            description =
+                    "In a folder, also encode the pictures that would shrink by under a tenth. Default: copy them.")
+    private boolean alwaysConvert;
+
     @Mixin
     private final CodecOptions codecOptions = new CodecOptions();
-
-    private record Encoded(byte[] bytes, int sourceBits) {}
 
     @Override
     public Integer call() throws IOException {
         EncodeOptions options = encoding.options();
         ElicCodec codec = codecOptions.codec();
         if (FolderRun.wanted(files)) {
-            return FolderRun.run(codec, Conversion.encoding(options), files);
+            return FolderRun.run(codec, Conversion.encoding(options), alwaysConvert, files);
         }
         files.checkOutputFile();
         Stamp stamp = Streams.stamp(files.input);
-        Encoded encoded = Streams.read(files.input, in -> {
-            Picture picture = Picture.read(in, codec.maxPixels());
-            return new Encoded(
-                    ElicFiles.encode(codec, files.strip ? picture.stripped() : picture, options), picture.sourceBits());
-        });
+        FileConversion conversion = FileConversion.encoding(options).withStrip(files.stripping());
+        FileConversion.Result encoded =
+                Streams.read(files.input, in -> conversion.encode(codec, Picture.read(in, codec.maxPixels())));
         Streams.write(files.output, files.force, stamp, out -> out.write(encoded.bytes()));
-        if (encoded.sourceBits() > 8) {
-            Messages.note("the " + encoded.sourceBits() + "-bit samples were rounded to 8 bits");
+        if (encoded.note() != null) {
+            Messages.note(encoded.note());
         }
         // Standard output may be OUT itself, also under a device's name.
         if (!Streams.isStandard(files.output) && !files.output.startsWith("/dev")) {

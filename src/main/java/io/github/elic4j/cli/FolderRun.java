@@ -16,14 +16,17 @@ final class FolderRun {
     }
 
     /** Returns the exit status. */
-    static int run(ElicCodec codec, Conversion conversion, ConversionArguments files) throws IOException {
+    static int run(ElicCodec codec, Conversion conversion, boolean alwaysConvert, ConversionArguments files)
+            throws IOException {
         if (Streams.isStandard(files.output)) {
             throw new IOException(files.input + ": a folder cannot be written to standard output");
         }
         Streams.cleanUpOnInterrupt();
         FolderSummary summary;
         try (FractionBar bar = new FractionBar(conversion.isEncoding() ? "encoding" : "decoding")) {
-            summary = FolderConversion.of(codec, conversion.withStrip(files.strip))
+            summary = FolderConversion.of(
+                            codec, conversion.withStrip(files.strip).withStripLocation(files.stripLocation))
+                    .withAlwaysConvert(alwaysConvert)
                     .withOverwrite(files.force)
                     .withListener((entry, fraction) -> {
                         if (entry.error() != null) {

@@ -1,9 +1,8 @@
 package io.github.elic4j.cli;
 
-import io.github.elic4j.internal.runtime.Stamp;
-import io.github.elic4j.internal.runtime.LocalAttributes;
-
 import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.runtime.LocalAttributes;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;

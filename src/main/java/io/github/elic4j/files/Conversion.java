@@ -4,14 +4,25 @@ import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.batch.Strip;
 import java.io.IOException;
 
 /** What is done to one file, or to each file of a folder: encoding or decoding, with its options. Immutable. */
 public final class Conversion {
     final FileConversion inside;
 
+    // Each is remembered, so that turning one off leaves the other on.
+    private final boolean strip;
+    private final boolean stripLocation;
+
     private Conversion(FileConversion inside) {
-        this.inside = inside;
+        this(inside, false, false);
+    }
+
+    private Conversion(FileConversion inside, boolean strip, boolean stripLocation) {
+        this.inside = inside.withStrip(Strip.of(strip, stripLocation));
+        this.strip = strip;
+        this.stripLocation = stripLocation;
     }
 
     /** {@code a.jpg} becomes {@code a.jpg.elic}. */
@@ -30,18 +41,23 @@ public final class Conversion {
                 FileConversion.decoding(PictureFormat.JPEG, options).withJpeg(jpeg));
     }
 
-    /** Whether to leave out EXIF and XMP, and with them the location. */
+    /** Whether to leave out all metadata but the profile. A folder's files are then converted or failed, never copied. */
     public Conversion withStrip(boolean strip) {
-        return new Conversion(inside.withStrip(strip));
+        return new Conversion(inside, strip, stripLocation);
+    }
+
+    /** Like {@link #withStrip}, for the place alone. */
+    public Conversion withStripLocation(boolean stripLocation) {
+        return new Conversion(inside, strip, stripLocation);
     }
 
     /** Whether to convert the pictures to sRGB and leave out their profiles. */
     public Conversion withSrgb(boolean srgb) {
-        return new Conversion(inside.withSrgb(srgb));
+        return new Conversion(inside.withSrgb(srgb), strip, stripLocation);
     }
 
     public boolean isEncoding() {
-        return inside.format() == null;
+        return inside.isEncoding();
     }
 
     /** Converts one file's bytes. */

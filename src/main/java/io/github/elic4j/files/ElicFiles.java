@@ -1,8 +1,5 @@
 package io.github.elic4j.files;
 
-import io.github.elic4j.internal.runtime.Stamp;
-import io.github.elic4j.internal.runtime.LocalAttributes;
-
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
@@ -16,6 +13,8 @@ import io.github.elic4j.internal.metadata.MetadataEdits;
 import io.github.elic4j.internal.picture.Headers;
 import io.github.elic4j.internal.runtime.AtomicFile;
 import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.LocalAttributes;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package io.github.elic4j.files;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.batch.LocalFolderJob;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,6 +12,9 @@ import java.nio.file.Path;
  * <pre>{@code
  * FolderSummary summary = FolderConversion.of(codec, Conversion.encoding(options)).run(photos, archive);
  * }</pre>
+ *
+ * <p>A file that cannot be converted, and a picture that would shrink by under a tenth, is copied unchanged, and decoding
+ * copies it back. Files and folders take their sources' dates and permissions.
  *
  * <p>A bad file does not stop the rest. Sources are only read. A second run skips what was finished from the same bytes
  * with the same settings, however the first one ended.
@@ -23,11 +27,11 @@ public final class FolderConversion {
     }
 
     private final ElicCodec codec;
-    private final Conversion conversion;
+    private final FileConversion conversion;
     private final boolean overwrite;
     private final Listener listener;
 
-    private FolderConversion(ElicCodec codec, Conversion conversion, boolean overwrite, Listener listener) {
+    private FolderConversion(ElicCodec codec, FileConversion conversion, boolean overwrite, Listener listener) {
         this.codec = codec;
         this.conversion = conversion;
         this.overwrite = overwrite;
@@ -35,10 +39,18 @@ public final class FolderConversion {
     }
 
     public static FolderConversion of(ElicCodec codec, Conversion conversion) {
-        return new FolderConversion(codec, conversion, false, (entry, fraction) -> {});
+        return new FolderConversion(codec, conversion.inside, false, (entry, fraction) -> {});
     }
 
-    /** Whether to replace an output that was not made from the same source bytes. By default that file fails. */
+    /** Whether to encode every picture that can be, even if that saves little or nothing. */
+    public FolderConversion withAlwaysConvert(boolean alwaysConvert) {
+        return new FolderConversion(codec, conversion.withAlwaysConvert(alwaysConvert), overwrite, listener);
+    }
+
+    /**
+     * Whether to replace outputs that were made from other bytes or with other settings. By default other bytes fail that
+     * file, and other settings the whole run.
+     */
     public FolderConversion withOverwrite(boolean overwrite) {
         return new FolderConversion(codec, conversion, overwrite, listener);
     }
@@ -50,9 +62,10 @@ public final class FolderConversion {
     /**
      * Converts {@code sources} into {@code outputs}, which is created if need be and gets a {@link Manifest}.
      *
+     * @throws io.github.elic4j.ElicException before a file is written, if the folder was made with other settings
      * @throws java.io.InterruptedIOException if this thread is interrupted; the files under way are finished first
      */
     public FolderSummary run(Path sources, Path outputs) throws IOException {
-        return new LocalFolderJob(codec, conversion.inside, overwrite, listener).run(sources, outputs);
+        return new LocalFolderJob(codec, conversion, overwrite, listener).run(sources, outputs);
     }
 }

@@ -8,10 +8,19 @@ import java.util.Locale;
 /**
  * What became of a folder's files.
  *
- * @param entries one for each source, sorted by its name
+ * @param entries one for each source, sorted by its name; also one for a folder or a manifest that could not be written
  * @param skipped how many of them an earlier run had finished
+ * @param copied how many of the others this run kept unchanged
  */
-public record FolderSummary(List<Entry> entries, int skipped) {
+public record FolderSummary(List<Entry> entries, int skipped, int copied) {
+    public FolderSummary(List<Entry> entries, int skipped) {
+        this(entries, skipped, 0);
+    }
+
+    /** Those whose output is an unchanged copy, from this run or an earlier one. Each one's note says why. */
+    public List<Entry> kept() {
+        return entries.stream().filter(Entry::kept).toList();
+    }
 
     public List<Entry> failed() {
         return entries.stream().filter(entry -> entry.error() != null).toList();
@@ -33,17 +42,27 @@ public record FolderSummary(List<Entry> entries, int skipped) {
         return entries.stream().mapToLong(Entry::outputBytes).sum();
     }
 
-    /** Counts and sizes for people. After encoding it also gives the saving, and names each file that grew. */
+    /** Each file's note, then counts and sizes, for people. After encoding it also gives the saving, and names each file that grew. */
     public List<String> lines(boolean encoding) {
         int failed = failed().size();
         long saved = sourceBytes() - outputBytes();
         String counts = format(
-                "%,d converted, %,d finished earlier, %,d failed", entries.size() - skipped - failed, skipped, failed);
+                "%,d converted, %s%,d finished earlier, %,d failed",
+                entries.size() - copied - skipped - failed,
+                copied == 0 ? "" : format("%,d kept, ", copied),
+                skipped,
+                failed);
         String sizes = format("%,d bytes became %,d", sourceBytes(), outputBytes());
-        if (!encoding || sourceBytes() == 0) {
-            return List.of(counts, sizes);
-        }
         List<String> lines = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.note() != null) {
+                lines.add(entry.source() + (entry.kept() ? " is kept unchanged: " : ": ") + entry.note());
+            }
+        }
+        if (!encoding || sourceBytes() == 0) {
+            lines.addAll(List.of(counts, sizes));
+            return lines;
+        }
         for (Entry entry : grown()) {
             lines.add(
                     format("%s grew from %,d to %,d bytes", entry.source(), entry.sourceBytes(), entry.outputBytes()));

@@ -11,6 +11,8 @@ public final class Manifest {
      * What became of one source. Names are paths from the two folders, and hashes are the first half of a SHA-256.
      *
      * @param error why there is no output, or null; with an error the sizes are 0 and the hashes empty
+     * @param kept whether the output is an unchanged copy of the source
+     * @param note what the user should know about the output, such as why the source was kept; or null
      */
     public record Entry(
             String source,
@@ -20,8 +22,23 @@ public final class Manifest {
             String sourceHash,
             String outputHash,
             String settings,
-            @Nullable String error)
-            implements Serializable {}
+            @Nullable String error,
+            boolean kept,
+            @Nullable String note)
+            implements Serializable {
+        /** One that is no copy and has no note. */
+        public Entry(
+                String source,
+                String output,
+                long sourceBytes,
+                long outputBytes,
+                String sourceHash,
+                String outputHash,
+                String settings,
+                @Nullable String error) {
+            this(source, output, sourceBytes, outputBytes, sourceHash, outputHash, settings, error, false, null);
+        }
+    }
 
     private Manifest() {}
 }

@@ -5,7 +5,11 @@ import io.github.elic4j.ElicException;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest;
 import io.github.elic4j.internal.batch.FileTask;
+import io.github.elic4j.internal.batch.Storage;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapFunction;
@@ -27,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class ElicSpark {
     private ElicSpark() {}
 
-    /** Encodes every file in and below a folder, and writes a manifest. A second run skips what is finished. */
+    /** Encodes or keeps every file in and below a folder, and writes a manifest. A second run skips what is finished. */
     public static FolderSummary encodeFolder(SparkSession spark, String sources, String outputs, SparkOptions options)
             throws IOException {
         return new FolderJob(new ShippedEncoder(spark, options), sources, outputs)
@@ -56,13 +60,36 @@ public final class ElicSpark {
             return RowFactory.create(
                     source, output, null, null, "a row needs a source, and an output that ends in .elic");
         }
-        HadoopStorage storage = new HadoopStorage(encoder.hadoop(), Path::new, Path::new, Path::getParent);
-        Manifest.Entry entry = new FileTask(source, output, null)
-                .run(encoder.run(storage), encoder.codec())
-                .entry();
+        Manifest.Entry entry = convert(encoder, source, output).entry();
         return entry.error() == null
                 ? RowFactory.create(source, output, entry.sourceBytes(), entry.outputBytes(), null)
                 : RowFactory.create(source, output, null, null, entry.error());
+    }
+
+    private static FileTask.Outcome convert(ShippedEncoder encoder, String source, String output) throws IOException {
+        ElicCodec codec = encoder.codec();
+        try {
+            Path from = new Path(source);
+            Path to = new Path(output);
+            Storage outputs = folderOf(to, encoder);
+            FileTask.Run run = encoder.run(folderOf(from, encoder), outputs, null);
+            if (outputs.status("") == null) {
+                outputs.makeFolder("", Stamp.NONE);
+            }
+            return new FileTask(from.getName(), to.getName(), null, null).run(run, codec);
+        } catch (InterruptedIOException e) {
+            throw e;
+        } catch (IOException | IllegalArgumentException e) {
+            return FileTask.Outcome.failed(source, output, e);
+        }
+    }
+
+    private static Storage folderOf(Path file, ShippedEncoder encoder) throws IOException {
+        Path qualified = file.getFileSystem(encoder.hadoop()).makeQualified(file);
+        if (qualified.isRoot()) {
+            throw new IOException(file + " is a folder");
+        }
+        return HadoopStorage.of(qualified.getParent(), null, UUID.randomUUID().toString(), encoder.hadoop());
     }
 
     /**

@@ -5,25 +5,34 @@ import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest;
 import io.github.elic4j.internal.batch.FileTask;
 import io.github.elic4j.internal.batch.FileTask.Outcome;
-import io.github.elic4j.internal.batch.FolderListing;
+import io.github.elic4j.internal.batch.LocalStorage;
 import io.github.elic4j.internal.batch.ManifestLines;
+import io.github.elic4j.internal.batch.OutputFolders;
+import io.github.elic4j.internal.batch.OutputNames;
+import io.github.elic4j.internal.batch.Rerun;
+import io.github.elic4j.internal.batch.SourceTree;
+import io.github.elic4j.internal.batch.Storage;
+import io.github.elic4j.internal.runtime.Access;
+import io.github.elic4j.internal.runtime.Failures;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Encodes a folder on a cluster, to the files and the manifest that the command line would write. Each task leaves its
@@ -31,7 +40,7 @@ import org.apache.spark.api.java.JavaSparkContext;
  */
 final class FolderJob implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final String WORK_FOLDER = "_elic-work";
+    private static final String WORK = OutputFolders.WORK;
     private static final String PART_SUFFIX = ".jsonl";
     private static final int FILES_PER_TASK = 64;
     private static final int TASKS_PER_SLOT = 4;
@@ -39,6 +48,8 @@ final class FolderJob implements Serializable {
     private final ShippedEncoder encoder;
     private final URI sources;
     private final URI outputs;
+    private final String id = UUID.randomUUID().toString();
+    private @Nullable Access topLimit;
 
     FolderJob(ShippedEncoder encoder, String sources, String outputs) throws IOException {
         this.encoder = encoder;
@@ -58,17 +69,55 @@ final class FolderJob implements Serializable {
                 throw new IOException("the output folder " + outputs + " must not hold the input folder or be it");
             }
         }
-        FileSystem system = in.getFileSystem(encoder.hadoop());
-        if (!system.getFileStatus(in).isDirectory()) {
-            throw new IOException(sources + " is not a folder");
+        SourceTree tree = listSources();
+        Storage out = outputStorage();
+        try (OutputFolders folders = new OutputFolders(out, tree)) {
+            ManifestLines manifest = readManifest(out);
+            List<FileTask> tasks = OutputNames.plan(tree, encoder.conversion(), manifest);
+            Rerun.check(tasks, manifest, newRun());
+            List<Outcome> outcomes = new ArrayList<>(folders.open(tasks, manifest));
+            topLimit = folders.topLimit();
+            if (out instanceof LocalStorage local) {
+                local.deleteLeftovers();
+            }
+            Stamp stamp = folders.manifestStamp();
+            Access access = tree.top().access();
+            // Its files name the sources, and nobody but the job needs them.
+            out.makeFolder(WORK, new Stamp(null, access == null ? null : new Access(0700, "", access.group())));
+            outcomes.addAll(encodeAll(context, tasks));
+            // Where a rename cannot replace, the old manifest is out of its place for a moment.
+            record(out, manifest, outcomes);
+            Outcome failure = manifest.finish(outcomes, out, stamp);
+            if (failure == null) {
+                new Path(outputs).getFileSystem(encoder.hadoop()).delete(work(), true);
+            } else {
+                outcomes.add(failure);
+            }
+            return Outcome.summary(outcomes);
         }
-        List<String> names = new ArrayList<>();
-        list(system, in, "", names);
-        Collections.sort(names);
-        ManifestLines manifest = readManifest();
-        List<FileTask> tasks = FileTask.plan(names, encoder.conversion(), manifest);
+    }
 
+    private SourceTree listSources() throws IOException {
+        Storage in = sourceStorage();
+        Storage.Status status = in.status("");
+        if (status == null || !status.isFolder()) {
+            throw new IOException(sources + (status == null ? " does not exist" : " is not a folder"));
+        }
+        java.nio.file.Path except = HadoopStorage.local(new Path(outputs));
+        SourceTree tree = in instanceof HadoopStorage hadoop
+                ? hadoop.tree(new Path(outputs))
+                : SourceTree.of(
+                        Objects.requireNonNull(HadoopStorage.local(new Path(sources))),
+                        except != null && Files.exists(except) ? except : null);
+        if (tree.holds(WORK)) {
+            throw new IOException(sources + " holds " + WORK + ", a name that the job needs for itself; rename it");
+        }
+        return tree;
+    }
+
+    private Collection<Outcome> encodeAll(JavaSparkContext context, List<FileTask> all) {
         Map<String, Outcome> outcomes = new HashMap<>();
+        List<FileTask> tasks = all;
         // A file's failure does not fail its task, so the second round stands in for Spark's retry of a storage fault.
         for (int round = 0; round < 2 && !tasks.isEmpty(); round++) {
             int slices = Math.max(tasks.size() / FILES_PER_TASK + 1, TASKS_PER_SLOT * context.defaultParallelism());
@@ -78,11 +127,7 @@ final class FolderJob implements Serializable {
                     .forEach(outcome -> outcomes.put(outcome.entry().source(), outcome));
             tasks = tasks.stream().filter(task -> faulted(outcomes, task)).toList();
         }
-        FolderSummary summary = Outcome.summary(outcomes.values());
-        summary.entries().forEach(manifest::put);
-        write(manifest, output(Manifest.FILE_NAME));
-        outputSystem().delete(output(WORK_FOLDER), true);
-        return summary;
+        return outcomes.values();
     }
 
     private static boolean faulted(Map<String, Outcome> outcomes, FileTask task) {
@@ -90,36 +135,22 @@ final class FolderJob implements Serializable {
         return outcome == null || outcome.status() == FileTask.Status.FAULT;
     }
 
-    private void list(FileSystem system, Path folder, String prefix, List<String> names) throws IOException {
-        for (FileStatus status : system.listStatus(folder)) {
-            String name = status.getPath().getName();
-            if (!status.isDirectory()) {
-                if (!FolderListing.isHousekeeping(name)) {
-                    names.add(prefix + name);
-                }
-            } else if (!status.getPath().equals(new Path(outputs))) {
-                list(system, status.getPath(), prefix + name + "/", names);
-            }
-        }
-    }
-
     /** The last finished job's, and then the parts that unfinished ones left, oldest first. */
-    private ManifestLines readManifest() throws IOException {
-        FileSystem system = outputSystem();
-        List<Path> files = new ArrayList<>();
-        if (system.exists(output(Manifest.FILE_NAME))) {
-            files.add(output(Manifest.FILE_NAME));
-        }
-        system.mkdirs(output(WORK_FOLDER));
-        Arrays.stream(system.listStatus(
-                        output(WORK_FOLDER), part -> part.getName().endsWith(PART_SUFFIX)))
-                .sorted(Comparator.comparingLong(FileStatus::getModificationTime))
-                .forEach(part -> files.add(part.getPath()));
-        ManifestLines manifest = new ManifestLines();
-        for (Path file : files) {
-            try (InputStream in = system.open(file)) {
-                manifest.read(in);
+    private static ManifestLines readManifest(Storage out) throws IOException {
+        Map<String, FileTime> parts = new HashMap<>();
+        for (String name : out.status(WORK) == null ? List.<String>of() : out.children(WORK)) {
+            Storage.Status status = name.endsWith(PART_SUFFIX) ? out.status(WORK + "/" + name) : null;
+            if (status != null) {
+                parts.put(
+                        WORK + "/" + name,
+                        Objects.requireNonNullElse(status.stamp().modified(), FileTime.fromMillis(0)));
             }
+        }
+        ManifestLines manifest = new ManifestLines();
+        manifest.read(out, Manifest.FILE_NAME);
+        for (String part :
+                parts.keySet().stream().sorted(Comparator.comparing(parts::get)).toList()) {
+            manifest.read(out, part);
         }
         return manifest;
     }
@@ -127,38 +158,44 @@ final class FolderJob implements Serializable {
     /** Runs on an executor. */
     private Iterator<Outcome> encode(Iterator<FileTask> tasks) throws IOException {
         ElicCodec codec = encoder.codec();
-        FileTask.Run run = encoder.run(storage());
+        FileTask.Run run = newRun();
         List<Outcome> outcomes = new ArrayList<>();
         while (tasks.hasNext()) {
             outcomes.add(tasks.next().run(run, codec));
         }
         if (!outcomes.stream().allMatch(Outcome::skipped)) {
-            ManifestLines part = new ManifestLines();
-            outcomes.forEach(outcome -> part.put(outcome.entry()));
-            write(part, output(WORK_FOLDER + "/" + UUID.randomUUID() + PART_SUFFIX));
+            record(run.outputs(), new ManifestLines(), outcomes);
         }
         return outcomes.iterator();
     }
 
-    private void write(ManifestLines manifest, Path file) throws IOException {
-        if (!storage().write(file, true, manifest::write)) {
-            throw new IOException("cannot put " + file + " in its place");
+    /** A part only saves work after a crash, so a full disk here must not fail the task and cost the summary. */
+    private static void record(Storage out, ManifestLines part, List<Outcome> outcomes) {
+        outcomes.forEach(outcome -> part.put(outcome.entry()));
+        try {
+            out.write(WORK + "/" + UUID.randomUUID() + PART_SUFFIX, false, Stamp.NONE, part::write);
+        } catch (IOException e) {
+            LoggerFactory.getLogger(FolderJob.class).warn("cannot record finished files: {}", Failures.describe(e));
         }
     }
 
-    private HadoopStorage storage() {
-        return new HadoopStorage(
-                encoder.hadoop(),
-                name -> HadoopStorage.child(new Path(sources), name),
-                this::output,
-                target -> output(WORK_FOLDER));
+    private FileTask.Run newRun() throws IOException {
+        return encoder.run(sourceStorage(), outputStorage(), topLimit);
     }
 
-    private Path output(String name) {
-        return HadoopStorage.child(new Path(outputs), name);
+    private Storage sourceStorage() throws IOException {
+        return HadoopStorage.of(new Path(sources), null, id, encoder.hadoop());
     }
 
-    private FileSystem outputSystem() throws IOException {
-        return HadoopStorage.fileSystem(new Path(outputs), encoder.hadoop());
+    private Storage outputStorage() throws IOException {
+        java.nio.file.Path in = HadoopStorage.local(new Path(sources));
+        java.nio.file.Path out = HadoopStorage.local(new Path(outputs));
+        return in != null && out != null
+                ? LocalStorage.forOutputs(out, in)
+                : HadoopStorage.of(new Path(outputs), work(), id, encoder.hadoop());
+    }
+
+    private Path work() {
+        return new Path(new Path(outputs), WORK);
     }
 }

@@ -5,8 +5,11 @@ import io.github.elic4j.ElicModel;
 import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.batch.FileTask;
 import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.batch.Storage;
+import io.github.elic4j.internal.batch.Strip;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.picture.CodingModel;
+import io.github.elic4j.internal.runtime.Access;
 import io.github.elic4j.internal.runtime.Sha256;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,7 +45,9 @@ final class ShippedEncoder implements Serializable {
 
     /** Runs on the driver, and fails there if the model is bad or cannot take the options. */
     ShippedEncoder(SparkSession spark, SparkOptions options) throws IOException {
-        conversion = FileConversion.encoding(options.encoding()).withStrip(options.strip());
+        conversion = FileConversion.encoding(options.encoding())
+                .withStrip(Strip.of(options.strip(), options.stripLocation()))
+                .withAlwaysConvert(options.alwaysConvert());
         overwrite = options.overwrite();
 
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
@@ -80,8 +85,8 @@ final class ShippedEncoder implements Serializable {
         return conversion;
     }
 
-    FileTask.Run run(FileTask.Storage storage) {
-        return new FileTask.Run(storage, conversion, settings, overwrite);
+    FileTask.Run run(Storage sources, Storage outputs, @Nullable Access topLimit) {
+        return new FileTask.Run(sources, outputs, conversion, settings, overwrite, topLimit);
     }
 
     /** For the running task: the executor's one copy of the model, on {@code spark.task.cpus} threads. */

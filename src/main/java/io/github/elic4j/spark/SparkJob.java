@@ -34,13 +34,22 @@ public final class SparkJob implements Callable<Integer> {
             description = "perceptual (the default), bundled, or a .safetensors file.")
     private @Nullable String model;
 
-    @Option(names = "--strip", order = 50, description = "Leave out EXIF and XMP, and with them the location.")
+    @Option(names = "--strip", order = 50, description = "Leave out all metadata but the colour profile.")
     private boolean strip;
+
+    @Option(names = "--strip-location", order = 51, description = "Leave out where each picture was taken.")
+    private boolean stripLocation;
+
+    @Option(
+            names = "--always-convert",
+            order = 52,
+            description = "Also encode the pictures that would shrink by under a tenth. Default: copy them.")
+    private boolean alwaysConvert;
 
     @Option(
             names = {"-f", "--force"},
-            order = 51,
-            description = "Overwrite outputs that were made from something else.")
+            order = 53,
+            description = "Overwrite outputs that were made from other bytes or with other settings.")
     private boolean force;
 
     private SparkJob() {}
@@ -58,7 +67,7 @@ public final class SparkJob implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SparkOptions options = new SparkOptions(encoding.options(), model, strip, force);
+        SparkOptions options = new SparkOptions(encoding.options(), model, strip, force, stripLocation, alwaysConvert);
         SparkSession spark = SparkSession.builder().appName("elic4j").getOrCreate();
         try {
             FolderSummary summary = ElicSpark.encodeFolder(spark, sources, outputs, options);

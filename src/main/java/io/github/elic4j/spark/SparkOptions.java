@@ -8,23 +8,43 @@ import org.jspecify.annotations.Nullable;
  *
  * @param encoding the quality or target, and whether to use the network alone
  * @param model {@code perceptual}, {@code bundled}, or a file on any of Hadoop's file systems, which only the driver reads; null for the default
- * @param strip whether to leave out EXIF and XMP
- * @param overwrite whether to replace an output that was not made from the same source bytes
+ * @param strip whether to leave out all metadata but the profile
+ * @param overwrite whether to replace an output that was made from other bytes or with other settings
+ * @param stripLocation whether to leave out where each picture was taken
+ * @param alwaysConvert whether a folder's picture is encoded even if that saves little or nothing
  */
-public record SparkOptions(EncodeOptions encoding, @Nullable String model, boolean strip, boolean overwrite) {
+public record SparkOptions(
+        EncodeOptions encoding,
+        @Nullable String model,
+        boolean strip,
+        boolean overwrite,
+        boolean stripLocation,
+        boolean alwaysConvert) {
+    public SparkOptions(EncodeOptions encoding, @Nullable String model, boolean strip, boolean overwrite) {
+        this(encoding, model, strip, overwrite, false, false);
+    }
+
     public static SparkOptions of(EncodeOptions encoding) {
         return new SparkOptions(encoding, null, false, false);
     }
 
     public SparkOptions withModel(String model) {
-        return new SparkOptions(encoding, model, strip, overwrite);
+        return new SparkOptions(encoding, model, strip, overwrite, stripLocation, alwaysConvert);
     }
 
     public SparkOptions withStrip(boolean strip) {
-        return new SparkOptions(encoding, model, strip, overwrite);
+        return new SparkOptions(encoding, model, strip, overwrite, stripLocation, alwaysConvert);
+    }
+
+    public SparkOptions withStripLocation(boolean stripLocation) {
+        return new SparkOptions(encoding, model, strip, overwrite, stripLocation, alwaysConvert);
     }
 
     public SparkOptions withOverwrite(boolean overwrite) {
-        return new SparkOptions(encoding, model, strip, overwrite);
+        return new SparkOptions(encoding, model, strip, overwrite, stripLocation, alwaysConvert);
+    }
+
+    public SparkOptions withAlwaysConvert(boolean alwaysConvert) {
+        return new SparkOptions(encoding, model, strip, overwrite, stripLocation, alwaysConvert);
     }
 }

@@ -13,7 +13,9 @@ import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.JpegOptions;
+import io.github.elic4j.files.Manifest;
 import io.github.elic4j.files.Picture;
+import io.github.elic4j.testing.Folders;
 import io.github.elic4j.testing.Pictures;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -21,12 +23,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,6 +72,50 @@ class CommandsTest {
         assertThat(run("decode", out, back).status()).isZero();
         assertThat(Pictures.rgb(ImageIO.read(back.toFile())))
                 .isEqualTo(Pictures.rgb(Elic.decode(Files.readAllBytes(out))));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void anOutputTakesItsSourcesDateAndPermissions() throws IOException {
+        Folders.stamp(png, "rw-r-----", 1_000_000_000);
+        Path back = folder.resolve("back.png");
+        assertThat(run("encode", png, elic, "--force").status()).isZero();
+        assertThat(run("decode", elic, back).status()).isZero();
+        for (Path file : List.of(elic, back)) {
+            assertThat(Folders.mode(file)).isEqualTo("rw-r-----");
+            assertThat(Files.getLastModifiedTime(file)).isEqualTo(Files.getLastModifiedTime(png));
+        }
+    }
+
+    @Test
+    void aFolderNamesWhatItKeptAndItsOptionsReachTheManifest() throws IOException {
+        Path in = Files.createDirectory(folder.resolve("in"));
+        Path out = folder.resolve("out");
+        Files.copy(png, in.resolve("a.png"));
+        Path sidecar = Files.writeString(in.resolve("a.xmp"), "Oslo");
+        Terminal first = run("encode", in, out);
+        assertThat(first.status()).isZero();
+        assertThat(first.out())
+                .contains("a.xmp is kept unchanged: not a PNG", "1 converted, 1 kept, 0 finished earlier, 0 failed");
+        assertFails("nothing was written", "encode", in, out, "-q", 30);
+        assertThat(run("decode", out, folder.resolve("back"), "--strip-location")
+                        .err())
+                .contains("a.xmp", "undo --strip-location");
+
+        Files.delete(sidecar);
+        assertThat(run("encode", in, out, "--force", "--always-convert", "--strip-location")
+                        .status())
+                .isZero();
+        assertThat(out.resolve(Manifest.FILE_NAME))
+                .content()
+                .containsPattern("\"always-convert model=\\w+ strip-location\"");
+    }
+
+    @Test
+    void aNameThatTheJvmGarbledIsNotCalledMissing() {
+        assertThat(Messages.describe(new NoSuchFileException("caf\uFFFD.png")))
+                .contains("character set")
+                .doesNotContain("no such file");
     }
 
     @Test

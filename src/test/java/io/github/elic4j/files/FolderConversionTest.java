@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.elic4j.DecodeOptions;
+import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
 import io.github.elic4j.EncodeOptions;
@@ -12,11 +13,13 @@ import io.github.elic4j.files.Manifest.Entry;
 import io.github.elic4j.internal.batch.CoreShare;
 import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.batch.ManifestSettings;
+import io.github.elic4j.internal.batch.Strip;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.Folders;
+import io.github.elic4j.testing.Pictures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -56,15 +59,17 @@ class FolderConversionTest {
 
         assertThat(summary.failed())
                 .extracting(entry -> entry.source() + ": " + entry.error())
-                .containsExactly(
-                        "cut.jpg: the JPEG file is truncated",
-                        "empty.png: the file is empty",
-                        "notes.txt: not a PNG, JPEG, TIFF, WebP, BMP or GIF picture");
+                .containsExactly("cut.jpg: the JPEG file is truncated", "empty.png: the file is empty");
         assertThat(Folders.contents(out).keySet())
                 .containsExactly(
-                        "A.JPG.elic", "a.png.elic", "a~2.jpg.elic", Manifest.FILE_NAME, "trip/day 1: 50%/b.png.elic");
+                        "A.JPG.elic",
+                        "a.png.elic",
+                        "a~2.jpg.elic",
+                        Manifest.FILE_NAME,
+                        "notes.txt",
+                        "trip/day 1: 50%/b.png.elic");
         for (Entry entry : summary.entries()) {
-            if (entry.error() == null) {
+            if (entry.error() == null && !entry.kept()) {
                 byte[] source = Files.readAllBytes(in.resolve(entry.source()));
                 assertThat(out.resolve(entry.output()))
                         .hasSize(entry.outputBytes())
@@ -85,7 +90,7 @@ class FolderConversionTest {
         assertThat(summary.failed()).isEmpty();
         assertThat(summary.entries())
                 .extracting(Entry::output)
-                .containsExactly("A.JPG.png", "a.png", "a~2.png", "a~2.jpg.png", "trip/day 1: 50%/b.png");
+                .containsExactly("A.JPG.png", "a.png", "a~2.png", "a~2.jpg.png", "notes.txt", "trip/day 1: 50%/b.png");
         assertThat(Picture.read(back.resolve("a.png"), 1 << 20).image().getWidth())
                 .isEqualTo(Folders.WIDTH);
     }
@@ -118,17 +123,54 @@ class FolderConversionTest {
     }
 
     @Test
-    void otherSettingsOrAMissingOutputConvertAgain() throws IOException {
+    void aMissingOutputIsWrittenAgain() throws IOException {
         ENCODE.run(in, out);
+        Map<String, String> finished = Folders.contents(out);
         Files.delete(out.resolve("a.png.elic"));
-        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(3);
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(4);
+        assertThat(Folders.contents(out)).isEqualTo(finished);
+    }
 
-        long before = Files.size(out.resolve("a.png.elic"));
-        FolderSummary smaller = FolderConversion.of(CODEC, Conversion.encoding(EncodeOptions.quality(5)))
-                .run(in, out);
-        assertThat(smaller.skipped()).isZero();
-        assertThat(smaller.failed()).hasSize(3);
-        assertThat(Files.size(out.resolve("a.png.elic"))).isLessThan(before);
+    @Test
+    void otherSettingsReplaceNothingUnlessForced() throws IOException {
+        ENCODE.run(in, out);
+        Map<String, String> finished = Folders.contents(out);
+        Files.copy(in.resolve("a.png"), in.resolve("new.png"));
+        FolderConversion smaller = FolderConversion.of(CODEC, Conversion.encoding(EncodeOptions.quality(5)));
+        String model = "model=" + CODEC.model().hash();
+        assertThatIOException()
+                .isThrownBy(() -> smaller.run(in, out))
+                .withMessageContainingAll(
+                        "A.JPG.elic and 4 more made with \"" + model + "\"",
+                        "asks for \"" + model + " quality=5\"",
+                        "--force");
+        assertThat(Folders.contents(out)).isEqualTo(finished);
+
+        assertThat(smaller.withOverwrite(true).run(in, out).skipped()).isZero();
+        assertThat(Files.size(out.resolve("a.png.elic")))
+                .isLessThan(finished.get("a.png.elic").length());
+    }
+
+    @Test
+    void aStrippedArchiveTakesNoFileThatIsStrippedLess() throws IOException {
+        Conversion plain = Conversion.encoding(EncodeOptions.defaults());
+        FolderConversion.of(CODEC, plain.withStripLocation(true)).run(in, out);
+        Path later = Files.createDirectory(root.resolve("later"));
+        Files.copy(Pictures.readable("camera.jpg"), later.resolve("camera.jpg"));
+        assertThatIOException().isThrownBy(() -> ENCODE.run(later, out)).withMessageContaining("strip-location");
+        assertThat(Folders.contents(out)).doesNotContainKeys("camera.jpg", "camera.jpg.elic");
+
+        FolderConversion.of(CODEC, plain.withStrip(true)).run(later, out);
+        assertThat(Elic.metadata(out.resolve("camera.jpg.elic")).exif()).isEmpty();
+    }
+
+    @Test
+    void turningOneKindOfStrippingOffLeavesTheOther() {
+        Conversion both =
+                Conversion.encoding(EncodeOptions.defaults()).withStrip(true).withStripLocation(true);
+        assertThat(both.withSrgb(true).inside.strip()).isEqualTo(Strip.ALL);
+        assertThat(both.withStrip(false).inside.strip()).isEqualTo(Strip.LOCATION);
+        assertThat(both.withStripLocation(false).inside.strip()).isEqualTo(Strip.ALL);
     }
 
     @Test
@@ -154,7 +196,7 @@ class FolderConversionTest {
 
         assertThat(ENCODE.run(in, out).failed()).extracting(Entry::source).contains("a.png");
         assertThat(out.resolve("a.png.elic")).hasBinaryContent(onlyCopy);
-        assertThat(ENCODE.withOverwrite(true).run(in, out).skipped()).isEqualTo(3);
+        assertThat(ENCODE.withOverwrite(true).run(in, out).failed()).hasSize(2);
         assertThat(out.resolve("a.png.elic")).hasSameBinaryContentAs(out.resolve("a~2.jpg.elic"));
     }
 
@@ -162,12 +204,11 @@ class FolderConversionTest {
     void aPassingFailureDoesNotEraseWhatWasFinished() throws IOException {
         ENCODE.run(in, out);
         Map<String, String> finished = Folders.contents(out);
-        ElicCodec strict = CODEC.toBuilder().maxPixels(256).build();
-        assertThat(FolderConversion.of(strict, Conversion.encoding(EncodeOptions.quality(5)))
-                        .run(in, out)
-                        .failed())
-                .hasSize(7);
-        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(4);
+        byte[] whole = Files.readAllBytes(in.resolve("a.jpg"));
+        Files.write(in.resolve("a.jpg"), Arrays.copyOf(whole, whole.length / 2));
+        assertThat(ENCODE.run(in, out).failed()).hasSize(3);
+        Files.write(in.resolve("a.jpg"), whole);
+        assertThat(ENCODE.run(in, out).skipped()).isEqualTo(5);
         assertThat(Folders.contents(out)).isEqualTo(finished);
     }
 
@@ -190,7 +231,10 @@ class FolderConversionTest {
         Files.createSymbolicLink(out.resolve("a.png.elic"), in.resolve("a.png"));
         Files.createSymbolicLink(out.resolve("trip"), in.resolve("trip"));
         Map<String, String> originals = Folders.contents(in);
-        assertThat(ENCODE.withOverwrite(true).run(in, out).failed()).hasSize(5);
+        assertThat(ENCODE.withOverwrite(true).run(in, out).failed())
+                .filteredOn(entry -> entry.error().endsWith("among the originals"))
+                .extracting(Entry::source)
+                .containsExactly("a.png", "trip/", "trip/day 1: 50%/", "trip/day 1: 50%/b.png");
         assertThat(Folders.contents(in)).isEqualTo(originals);
     }
 

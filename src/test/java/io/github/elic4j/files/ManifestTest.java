@@ -2,6 +2,7 @@ package io.github.elic4j.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
@@ -85,10 +86,9 @@ class ManifestTest {
     @Test
     void anOldLineStillTellsOtherSettingsApart() throws IOException {
         copy("psnr");
-        FolderSummary summary = FolderConversion.of(
-                        ElicCodec.defaults(), Conversion.encoding(EncodeOptions.targetPsnr(30.5)))
-                .run(RELEASED.resolve("sources"), out);
-        assertThat(summary.skipped()).isZero();
+        FolderConversion other =
+                FolderConversion.of(ElicCodec.defaults(), Conversion.encoding(EncodeOptions.targetPsnr(30.5)));
+        assertThatThrownBy(() -> other.run(RELEASED.resolve("sources"), out)).hasMessageContaining("target-psnr=30\"");
     }
 
     @Test
@@ -108,9 +108,17 @@ class ManifestTest {
         Path sources = RELEASED.resolve("sources");
         FolderConversion.of(codec, Conversion.encoding(EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING)))
                 .run(sources, out);
-        FolderSummary summary = FolderConversion.of(codec, Conversion.encoding(EncodeOptions.defaults()))
-                .run(sources, out);
-        assertThat(summary.skipped()).isZero();
+        FolderConversion bare = FolderConversion.of(codec, Conversion.encoding(EncodeOptions.defaults()));
+        assertThatThrownBy(() -> bare.run(sources, out)).hasMessageContaining("quantiser=rounding");
+    }
+
+    @Test
+    void alwaysConvertingIsWhatTheFirstReleaseDid() throws IOException {
+        copy("defaults");
+        FolderSummary summary = FolderConversion.of(ElicCodec.defaults(), Conversion.encoding(EncodeOptions.defaults()))
+                .withAlwaysConvert(true)
+                .run(RELEASED.resolve("sources"), out);
+        assertThat(summary.skipped()).isEqualTo(2);
     }
 
     private void copy(String archive) throws IOException {

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -54,6 +55,7 @@ class ElicSparkTest {
                 .config("spark.task.cpus", 2)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.hadoop.fs.strict.impl", StrictFileSystem.class.getName())
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.warehouse.dir", warehouse.toString())
                 .getOrCreate();
@@ -85,8 +87,41 @@ class ElicSparkTest {
         Files.move(out.resolve("a.png.elic"), work.resolve(".elic4j-1.tmp"));
         assertThat(ElicSpark.encodeFolder(spark, in.toString(), out.toString(), OPTIONS)
                         .skipped())
-                .isEqualTo(3);
+                .isEqualTo(4);
         assertThat(Folders.contents(out)).isEqualTo(Folders.contents(local));
+    }
+
+    @Test
+    void hadoopsFileSystemsGetCopiesDatesAndPermissionsAndKeepThemFromOtherSettings() throws IOException {
+        Path few = root.resolve("few");
+        Files.createDirectories(few.resolve("empty"));
+        Folders.stamp(Files.copy(in.resolve("a.png"), few.resolve("a.png")), "rw-------", 1_000_000_000);
+        Folders.stamp(Files.writeString(few.resolve("a.xmp"), "Oslo"), "r--r-----", 1_100_000_000);
+        Folders.stamp(few.resolve("empty"), "r-x------", 1_200_000_000);
+        Folders.stamp(few, "rwxr-x---", 1_300_000_000);
+        String from = "strict://" + few;
+        String to = "strict://" + out;
+
+        assertThat(ElicSpark.encodeFolder(spark, from, to, OPTIONS).kept())
+                .extracting(Manifest.Entry::output)
+                .containsExactly("a.xmp");
+        assertThat(Folders.stamps(out)).isEqualTo(Folders.stamps(few));
+        assertThat(Folders.mode(out.resolve(Manifest.FILE_NAME))).isEqualTo("rw-------");
+
+        Map<String, String> finished = Folders.contents(out);
+        SparkOptions other = SparkOptions.of(EncodeOptions.quality(5)).withStripLocation(true);
+        assertThatIOException()
+                .isThrownBy(() -> ElicSpark.encodeFolder(spark, from, to, other))
+                .withMessageContaining("quality=5 strip-location");
+        assertThat(Folders.contents(out)).isEqualTo(finished);
+
+        assertThat(ElicSpark.encodeFolder(spark, from, to, other.withOverwrite(true))
+                        .failed())
+                .extracting(Manifest.Entry::source)
+                .containsExactly("a.xmp");
+        assertThat(Files.size(out.resolve("a.png.elic")))
+                .isLessThan(finished.get("a.png.elic").length());
+        assertThat(Folders.stamps(out)).isEqualTo(Folders.stamps(few));
     }
 
     @Test
@@ -98,7 +133,7 @@ class ElicSparkTest {
                 ElicCodec.builder().model(ElicModel.load(Path.of(MODEL))).build();
         FolderSummary again =
                 FolderConversion.of(codec, Conversion.encoding(target)).run(in, out);
-        assertThat(again.skipped()).isEqualTo(4);
+        assertThat(again.skipped()).isEqualTo(5);
         assertThat(out.resolve("a.png.elic"))
                 .hasBinaryContent(ElicFiles.encode(codec, Files.readAllBytes(in.resolve("a.png")), target));
     }

@@ -5,12 +5,12 @@ import io.github.elic4j.Elic;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.ImageInfo;
+import io.github.elic4j.Metadata;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.internal.formats.SourceFormat;
-import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.picture.ImageEncoder;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Need;
@@ -21,58 +21,110 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is done to each file of a folder. It is what a {@code Conversion} holds, and it travels to Spark's executors whole.
  *
  * @param format what to decode to; null when encoding
+ * @param alwaysConvert whether a folder's picture is encoded even if that saves little or nothing
  */
 public record FileConversion(
         EncodeOptions encodeOptions,
         DecodeOptions decodeOptions,
         @Nullable PictureFormat format,
         JpegOptions jpeg,
-        boolean strip,
-        boolean srgb)
+        Strip strip,
+        boolean srgb,
+        boolean alwaysConvert)
         implements Serializable {
-    private static final String ELIC = ".elic";
     private static final long COPY_BYTES_PER_PIXEL = 4;
 
     /** An opaque copy for JPEG, and the file as it grows in memory. */
     private static final long WRITING_BYTES_PER_PIXEL = 8;
 
+    /**
+     * A converted file.
+     *
+     * @param note what the user must be told about it, such as what it could not hold; or null
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Result(byte[] bytes, @Nullable String note) {
+        /** With one more thing to say, unless that is null. */
+        Result and(@Nullable String more) {
+            return more == null ? this : new Result(bytes, note == null ? more : note + "; " + more);
+        }
+    }
+
     public static FileConversion encoding(EncodeOptions options) {
-        return new FileConversion(options, DecodeOptions.defaults(), null, JpegOptions.defaults(), false, false);
+        return new FileConversion(
+                options, DecodeOptions.defaults(), null, JpegOptions.defaults(), Strip.NOTHING, false, false);
     }
 
     public static FileConversion decoding(PictureFormat format, DecodeOptions options) {
-        return new FileConversion(EncodeOptions.defaults(), options, format, JpegOptions.defaults(), false, false);
+        return new FileConversion(
+                EncodeOptions.defaults(), options, format, JpegOptions.defaults(), Strip.NOTHING, false, false);
     }
 
     public FileConversion withJpeg(JpegOptions jpeg) {
-        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb, alwaysConvert);
     }
 
-    public FileConversion withStrip(boolean strip) {
-        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
+    public FileConversion withStrip(Strip strip) {
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb, alwaysConvert);
     }
 
     public FileConversion withSrgb(boolean srgb) {
-        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb);
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb, alwaysConvert);
+    }
+
+    public FileConversion withAlwaysConvert(boolean alwaysConvert) {
+        return new FileConversion(encodeOptions, decodeOptions, format, jpeg, strip, srgb, alwaysConvert);
+    }
+
+    public boolean isEncoding() {
+        return format == null;
+    }
+
+    /** Whether it was asked for something that a copy of the source would not have. */
+    boolean changesMoreThanSize() {
+        return strip != Strip.NOTHING || srgb || !encodeOptions.metadata().equals(Metadata.none());
     }
 
     /** Converts one file's bytes. */
     public byte[] apply(ElicCodec codec, byte[] source) throws IOException {
+        return convert(codec, source).bytes();
+    }
+
+    /** Like {@link #apply}, with the note. */
+    public Result convert(ElicCodec codec, byte[] source) throws IOException {
+        return inOneTurn(
+                codec,
+                () -> isEncoding()
+                        ? encode(codec, Picture.read(source, codec.maxPixels()))
+                        : written(decode(codec, new ByteArrayInputStream(source))));
+    }
+
+    public Result encode(ElicCodec codec, Picture picture) throws IOException {
+        return new Result(ElicFiles.encode(codec, adjusted(picture), encodeOptions), rounding(picture));
+    }
+
+    private static @Nullable String rounding(Picture picture) {
+        return picture.sourceBits() > 8 ? "the " + picture.sourceBits() + "-bit samples were rounded to 8 bits" : null;
+    }
+
+    /** Writes a picture file that an archive kept as if it had been decoded, whole. That is how it is stripped. */
+    Result rewrite(ElicCodec codec, byte[] source) throws IOException {
         return inOneTurn(codec, () -> {
-            if (format == null) {
-                return ElicFiles.encode(codec, adjusted(Picture.read(source, codec.maxPixels())), encodeOptions);
-            }
-            ByteArrayOutputStream out = new ByteArrayOutputStream();
-            write(decode(codec, new ByteArrayInputStream(source)), out);
-            return out.toByteArray();
+            Picture picture = Picture.read(source, codec.maxPixels());
+            return written(adjusted(picture)).and(rounding(picture));
         });
+    }
+
+    private Result written(Picture picture) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        write(picture, out);
+        return new Result(out.toByteArray(), null);
     }
 
     /** The first half of decoding. */
@@ -108,19 +160,8 @@ public record FileConversion(
     }
 
     private Picture adjusted(Picture picture) throws IOException {
-        Picture kept = strip ? picture.stripped() : picture;
+        Picture kept = strip.from(picture);
         return srgb ? kept.inSrgb() : kept;
-    }
-
-    /** Reads a source whole, unless its first bytes show that it is something else, such as a long video. */
-    byte[] read(InputStream in) throws IOException {
-        byte[] start = in.readNBytes(SourceFormat.SIGNATURE_BYTES);
-        if (format == null) {
-            SourceFormat.of(start);
-        } else if (!Elic.isElic(start)) {
-            return start;
-        }
-        return Bytes.join(start, Claim.counting(in).readAllBytes());
     }
 
     /** The source's area, or 0 if that cannot be told; converting it then says why. */
@@ -134,15 +175,5 @@ public record FileConversion(
         } catch (IOException e) {
             return 0;
         }
-    }
-
-    String outputName(String source) {
-        if (format == null) {
-            return source + ELIC;
-        }
-        String name = source.replaceFirst("(?i)(?<=[^/])\\.elic$", "");
-        int dot = name.lastIndexOf('.');
-        boolean suits = dot >= 0 && PictureFormat.named(name.substring(dot + 1)).equals(Optional.of(format));
-        return suits ? name : name + "." + format.extension();
     }
 }

@@ -5,49 +5,52 @@ import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest.Entry;
+import io.github.elic4j.internal.runtime.Access;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Failures;
-import io.github.elic4j.internal.runtime.Sha256;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
-import java.text.Normalizer;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file of a folder, on any file system. It is safe to run again after any interruption, because the same source
- * and settings always give the same bytes. The folder command and Spark share it.
+ * One file of a folder, on any file system. It is safe to run again after any interruption, and twice at once, because the
+ * same source and settings always give the same bytes. The folder command and Spark share it.
  *
+ * @param output its name if it is converted
+ * @param copy its name if it is kept unchanged; null if it may not be
  * @param earlier what an earlier run made of this source
  */
 public record FileTask(
-        String source, String output, @Nullable Entry earlier) implements Serializable {
-    /** Where the names lead. */
-    public interface Storage {
-        InputStream openSource(String name) throws IOException;
-
-        /** Null if there is none. */
-        byte @Nullable [] readOutput(String name) throws IOException;
-
-        /** Whole or not at all. */
-        void writeOutput(String name, byte[] bytes, boolean replace) throws IOException;
-    }
-
-    /** What all the files of a run share.  */
-    public record Run(Storage storage, FileConversion conversion, ManifestSettings.Wanted wanted, boolean overwrite) {}
+        String source,
+        String output,
+        @Nullable String copy,
+        @Nullable Entry earlier) implements Serializable {
+    /**
+     * What all the files of a run share.
+     *
+     * @param topLimit see {@link OutputFolders#topLimit()}
+     */
+    public record Run(
+            Storage sources,
+            Storage outputs,
+            FileConversion conversion,
+            ManifestSettings.Wanted wanted,
+            boolean overwrite,
+            @Nullable Access topLimit) {}
 
     /** How a file ended. */
     public enum Status {
-        CONVERTED,
+        /** Converted or copied. */
+        WRITTEN,
         /** An earlier run had finished it. */
         SKIPPED,
         /** The file itself is at fault. */
@@ -58,6 +61,13 @@ public record FileTask(
 
     /** A file's entry, and how it came about. */
     public record Outcome(Entry entry, Status status) implements Serializable {
+        public static Outcome failed(String source, String output, Throwable failure) {
+            boolean refused = failure instanceof ElicException refusal && !Failures.isShortOfMemory(refusal);
+            return new Outcome(
+                    new Entry(source, output, 0, 0, "", "", "", Failures.describe(failure)),
+                    refused ? Status.REFUSED : Status.FAULT);
+        }
+
         public boolean skipped() {
             return status == Status.SKIPPED;
         }
@@ -69,51 +79,11 @@ public record FileTask(
                             .map(Outcome::entry)
                             .sorted(Comparator.comparing(Entry::source))
                             .toList(),
-                    (int) outcomes.stream().filter(Outcome::skipped).count());
+                    (int) outcomes.stream().filter(Outcome::skipped).count(),
+                    (int) outcomes.stream()
+                            .filter(outcome -> outcome.entry.kept() && !outcome.skipped())
+                            .count());
         }
-    }
-
-    /**
-     * Names the outputs, in the order of the sorted sources. No two differ only in case or in Unicode form, so they
-     * survive a copy to any file system, and a source keeps the name that an earlier run gave it.
-     */
-    public static List<FileTask> plan(List<String> sources, FileConversion conversion, ManifestLines earlier) {
-        Set<String> taken = new HashSet<>();
-        earlier.entries().forEach(entry -> taken.add(folded(entry.output())));
-        @Nullable FileTask[] tasks = new FileTask[sources.size()];
-        for (int i = 0; i < tasks.length; i++) {
-            String wanted = conversion.outputName(sources.get(i));
-            Entry entry = earlier.get(sources.get(i));
-            if (entry != null && unnumbered(entry.output()).equals(unnumbered(wanted))) {
-                tasks[i] = new FileTask(sources.get(i), entry.output(), entry);
-            } else if (taken.add(folded(wanted))) {
-                tasks[i] = new FileTask(sources.get(i), wanted, null);
-            }
-        }
-        List<FileTask> plan = new ArrayList<>();
-        for (int i = 0; i < tasks.length; i++) {
-            FileTask task = tasks[i];
-            for (int number = 2; task == null; number++) {
-                String name = numbered(conversion.outputName(sources.get(i)), number);
-                task = taken.add(folded(name)) ? new FileTask(sources.get(i), name, null) : null;
-            }
-            plan.add(task);
-        }
-        return plan;
-    }
-
-    private static String folded(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFC).toUpperCase(Locale.ROOT);
-    }
-
-    /** {@code a.jpg.elic} becomes {@code a~2.jpg.elic}. */
-    private static String numbered(String name, int number) {
-        int dot = name.indexOf('.', name.lastIndexOf('/') + 1);
-        return name.substring(0, dot) + "~" + number + name.substring(dot);
-    }
-
-    private static String unnumbered(String name) {
-        return name.replaceFirst("(~[0-9]+)+(?=\\.[^/]*$)", "");
     }
 
     /** Every failure but an interruption becomes the entry's error. */
@@ -124,55 +94,131 @@ public record FileTask(
             if (Thread.currentThread().isInterrupted()) {
                 throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
             }
-            boolean refused = e instanceof ElicException refusal && refusal.reason() != Reason.TOO_LARGE;
-            return new Outcome(
-                    new Entry(source, output, 0, 0, "", "", "", Failures.describe(e)),
-                    refused ? Status.REFUSED : Status.FAULT);
+            return Outcome.failed(source, output, e);
         }
     }
 
     private Outcome convert(Run run, ElicCodec codec) throws IOException {
-        byte[] input;
-        try (InputStream in = run.storage().openSource(source)) {
-            input = run.conversion().read(in);
+        Storage.Status status = run.sources().status(source);
+        if (status == null) {
+            throw new NoSuchFileException(source);
         }
-        String sourceHash = Sha256.shortHex(input);
-        byte[] existing = run.storage().readOutput(output);
-        // Replacing a file that was made from these very bytes loses nothing. Any other may be the only copy.
-        boolean replaceable = run.overwrite();
-        if (earlier != null
-                && existing != null
-                && earlier.sourceHash().equals(sourceHash)
-                && earlier.outputHash().equals(Sha256.shortHex(existing))) {
-            // A better default is no reason to encode an archive again, unless that is asked for.
-            if (earlier.settings().equals(run.wanted().settings())
-                    || (!run.overwrite()
-                            && earlier.settings().equals(run.wanted().ofFirstRelease()))) {
-                return new Outcome(earlier, Status.SKIPPED);
-            }
-            replaceable = true;
+        Stamp stamp = status.stamp().limitedTo(output.contains("/") ? null : run.topLimit());
+        if (earlier != null && isFinished(earlier, run)) {
+            run.outputs().stamp(earlier.output(), stamp);
+            return new Outcome(earlier, Status.SKIPPED);
         }
-        byte[] result = run.conversion().apply(codec, input);
-        // An equal file is the work of a run that was killed before it could say so.
-        if (!Arrays.equals(result, existing)) {
-            if (existing != null && !replaceable) {
-                throw new ElicException(
-                        Reason.UNSUPPORTED,
-                        output + " exists and is not known to come from this source as it is now;"
-                                + " --force overwrites it");
-            }
-            run.storage().writeOutput(output, result, existing != null);
+        run.outputs().checkRoom(output);
+        Product product = Product.of(this, status.size(), run, codec);
+        Fingerprint made = product.output();
+        String former = former(product, run);
+        String stranger = stranger(product, run);
+        put(product, made, stamp, run);
+        // Only now, so that the picture is in the folder under one name or the other at every moment.
+        if (former != null) {
+            run.outputs().delete(former);
         }
+        String note =
+                Stream.of(product.note(), stranger).filter(Objects::nonNull).collect(Collectors.joining("; "));
         return new Outcome(
                 new Entry(
                         source,
-                        output,
-                        input.length,
-                        result.length,
-                        sourceHash,
-                        Sha256.shortHex(result),
+                        product.name(),
+                        product.source().size(),
+                        made.size(),
+                        product.source().hash(),
+                        made.hash(),
                         run.wanted().settings(),
-                        null),
-                Status.CONVERTED);
+                        null,
+                        product.converted() == null,
+                        note.isEmpty() ? null : note),
+                Status.WRITTEN);
+    }
+
+    private boolean isFinished(Entry entry, Run run) throws IOException {
+        // A forced run also gives a kept file another chance, as under a higher pixel limit.
+        boolean suits = run.overwrite()
+                ? !entry.kept() && entry.settings().equals(run.wanted().settings())
+                : Rerun.accepts(entry, run.conversion(), run.wanted());
+        return suits
+                && new Fingerprint(entry.outputBytes(), entry.outputHash()).matches(run.outputs(), entry.output())
+                && new Fingerprint(entry.sourceBytes(), entry.sourceHash()).matches(run.sources(), source);
+    }
+
+    /** The output that the new one replaces under another name, as when a kept file is now converted. */
+    private @Nullable String former(Product product, Run run) throws IOException {
+        if (earlier == null
+                || earlier.output().equals(product.name())
+                || run.outputs().status(earlier.output()) == null) {
+            return null;
+        }
+        if (!run.overwrite()) {
+            throw occupied(earlier.output());
+        }
+        return earlier.output();
+    }
+
+    /** A note on a file that has this source's other name and is in no manifest. It may be the user's, so it is never deleted. */
+    private @Nullable String stranger(Product product, Run run) throws IOException {
+        String other = product.converted() == null ? output : copy;
+        if (other == null
+                || other.equals(product.name())
+                || (earlier != null && earlier.output().equals(other))
+                || !isThere(other, run)) {
+            return null;
+        }
+        Strip strip = run.conversion().strip();
+        if (strip != Strip.NOTHING && product.source().matches(run.outputs(), other)) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    "the output folder has an unchanged copy, " + other + ", which undoes --" + strip.word
+                            + "; move it away");
+        }
+        return other + " lies beside it, is not in the manifest, and was left alone";
+    }
+
+    private static boolean isThere(String name, Run run) {
+        try {
+            return run.outputs().status(name) != null;
+        } catch (IOException e) {
+            // As for a name that is too long to exist.
+            return false;
+        }
+    }
+
+    private void put(Product product, Fingerprint made, Stamp stamp, Run run) throws IOException {
+        Storage outputs = run.outputs();
+        String name = product.name();
+        boolean exists = outputs.status(name) != null;
+        // An equal file is the work of a run that was killed before it could say so.
+        if (exists && made.matches(outputs, name)) {
+            outputs.stamp(name, stamp);
+            return;
+        }
+        if (exists && !run.overwrite()) {
+            throw occupied(name);
+        }
+        byte[] converted = product.converted();
+        try {
+            outputs.write(name, exists, stamp, out -> {
+                if (converted != null) {
+                    out.write(converted);
+                } else if (!Fingerprint.copy(run.sources(), source, out).equals(made)) {
+                    throw new IOException("the file changed while it was being copied");
+                }
+            });
+        } catch (FileAlreadyExistsException e) {
+            // A retried or speculative twin of this task may have been quicker, with the very same bytes.
+            if (!made.matches(outputs, name)) {
+                throw e;
+            }
+        }
+    }
+
+    /** Such an output may be the only copy of another picture. */
+    private static ElicException occupied(String name) {
+        return new ElicException(
+                Reason.UNSUPPORTED,
+                name + " exists and is not known to come from this source as it is now; --force overwrites it");
     }
 }

@@ -38,9 +38,9 @@ public final class FolderListing {
                     SourceFormat.pixels(path);
                     return true;
                 }
-                return Files.isDirectory(path) || PICTURE_NAME.matcher(name).matches();
+                return Files.isDirectory(path) || isPictureName(name);
             } catch (ElicException e) {
-                return PICTURE_NAME.matcher(name).matches();
+                return isPictureName(name);
             } catch (IOException e) {
                 return true;
             }
@@ -50,7 +50,13 @@ public final class FolderListing {
     private FolderListing() {}
 
     public static boolean isHousekeeping(String fileName) {
-        return HOUSEKEEPING.matcher(fileName).matches();
+        return HOUSEKEEPING.matcher(fileName).matches()
+                || fileName.equals(FolderLock.FILE_NAME)
+                || AtomicFile.isTemporaryName(fileName);
+    }
+
+    static boolean isPictureName(String name) {
+        return PICTURE_NAME.matcher(name).matches();
     }
 
     /**
@@ -59,6 +65,11 @@ public final class FolderListing {
      * @param except a folder to leave out
      */
     public static List<Item> of(Path folder, @Nullable Path except) throws IOException {
+        return of(folder, except, new ArrayList<>());
+    }
+
+    /** Also adds the folders below it to {@code folders}. */
+    static List<Item> of(Path folder, @Nullable Path except, List<Item> folders) throws IOException {
         if (!Files.readAttributes(folder, BasicFileAttributes.class).isDirectory()) {
             throw new FileSystemException(folder.toString(), null, "is not a folder");
         }
@@ -66,9 +77,13 @@ public final class FolderListing {
         Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) throws IOException {
-                return except != null && Files.isSameFile(inner, except)
-                        ? FileVisitResult.SKIP_SUBTREE
-                        : FileVisitResult.CONTINUE;
+                if (except != null && Files.isSameFile(inner, except)) {
+                    return FileVisitResult.SKIP_SUBTREE;
+                }
+                if (!inner.equals(folder)) {
+                    folders.add(new Item(FileNames.of(folder, inner), inner, 0));
+                }
+                return FileVisitResult.CONTINUE;
             }
 
             @Override
@@ -86,9 +101,8 @@ public final class FolderListing {
             }
 
             private FileVisitResult add(Path file, long size) {
-                if (!isHousekeeping(String.valueOf(file.getFileName())) && !AtomicFile.isTemporary(file)) {
-                    String name = folder.relativize(file).toString();
-                    items.add(new Item(name.replace(folder.getFileSystem().getSeparator(), "/"), file, size));
+                if (!isHousekeeping(String.valueOf(file.getFileName()))) {
+                    items.add(new Item(FileNames.of(folder, file), file, size));
                 }
                 return FileVisitResult.CONTINUE;
             }

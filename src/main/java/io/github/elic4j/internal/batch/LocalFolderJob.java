@@ -1,30 +1,22 @@
 package io.github.elic4j.internal.batch;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.files.FolderConversion;
 import io.github.elic4j.files.FolderSummary;
 import io.github.elic4j.files.Manifest;
 import io.github.elic4j.internal.batch.FileTask.Outcome;
-import io.github.elic4j.internal.batch.FolderListing.Item;
-import io.github.elic4j.internal.runtime.AtomicFile;
+import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileSystemException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** One run over a folder on this machine: it lists the sources, converts them on all threads, and keeps the manifest. */
 public final class LocalFolderJob {
@@ -43,108 +35,113 @@ public final class LocalFolderJob {
 
     public FolderSummary run(Path sources, Path outputs) throws IOException {
         ManifestSettings.Wanted settings = ManifestSettings.of(conversion, codec);
-        List<Item> items = FolderListing.of(sources, Files.exists(outputs) ? outputs : null);
-        FileTask.Run run = new FileTask.Run(new LocalFolders(sources, outputs), conversion, settings, overwrite);
-        Path manifestFile = outputs.resolve(Manifest.FILE_NAME);
-        ManifestLines manifest = new ManifestLines();
-        Journal journal;
-        try (FileChannel channel = FileChannel.open(manifestFile, CREATE, READ, WRITE)) {
-            lock(channel, outputs);
-            deleteLeftovers(outputs);
-            manifest.read(Channels.newInputStream(channel));
-            journal = new Journal(Channels.newOutputStream(channel), items);
-            List<FileTask> tasks = FileTask.plan(items.stream().map(Item::name).toList(), conversion, manifest);
-            List<Job> jobs = new ArrayList<>();
-            for (int i = 0; i < items.size(); i++) {
-                jobs.add(new Job(items.get(i), tasks.get(i), run, journal));
+        SourceTree tree = SourceTree.of(sources, Files.exists(outputs) ? outputs : null);
+        LocalStorage in = new LocalStorage(sources);
+        LocalStorage out = LocalStorage.forOutputs(outputs, sources);
+        OutputFolders folders = new OutputFolders(out, tree);
+        FolderLock lock = FolderLock.take(outputs);
+        // The lock's file goes before the top folder gets its date. A run that was refused the lock finishes no folder.
+        try (folders;
+                lock) {
+            ManifestLines manifest = new ManifestLines();
+            manifest.read(out, Manifest.FILE_NAME);
+            List<FileTask> tasks = OutputNames.plan(tree, conversion, manifest);
+            Rerun.check(tasks, manifest, new FileTask.Run(in, out, conversion, settings, overwrite, null));
+            List<Outcome> failedFolders = folders.open(tasks, manifest);
+            out.deleteLeftovers();
+            FileTask.Run run = new FileTask.Run(in, out, conversion, settings, overwrite, folders.topLimit());
+            Stamp stamp = folders.manifestStamp();
+            Journal journal = new Journal(out, stamp, tree);
+            failedFolders.forEach(journal::add);
+            convert(
+                    tasks.stream()
+                            .map(task -> new Job(task, in.path(task.source()), run, journal))
+                            .toList(),
+                    tree);
+            Outcome failure = manifest.finish(journal.outcomes, out, stamp);
+            if (failure != null) {
+                journal.report(failure);
             }
-            // A large picture that started last would leave the other cores idle.
-            jobs.sort(Comparator.comparingLong(job -> -job.item.size()));
-            CoreShare.run(codec, jobs);
-            // A fault of the storage may have passed, and a picture that ran short of memory beside others may fit
-            // alone.
-            for (Job job : jobs) {
-                if (job.faulted) {
-                    journal.add(job.item, job.task.run(run, codec));
-                }
-            }
-        }
-        // Sorted and without repeats, the manifest is the same however many runs it took.
-        FolderSummary summary = Outcome.summary(journal.outcomes);
-        summary.entries().forEach(manifest::put);
-        AtomicFile.write(manifestFile, true, manifest::write);
-        return summary;
-    }
-
-    private static void lock(FileChannel manifest, Path outputs) throws IOException {
-        boolean locked;
-        try {
-            locked = manifest.tryLock() != null;
-        } catch (OverlappingFileLockException e) {
-            locked = false;
-        }
-        if (!locked) {
-            throw new FileSystemException(outputs.toString(), null, "another conversion is writing to this folder");
+            return Outcome.summary(journal.outcomes);
         }
     }
 
-    private static void deleteLeftovers(Path outputs) throws IOException {
-        Files.walkFileTree(outputs.toRealPath(), new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                if (AtomicFile.isTemporary(file)) {
-                    Files.deleteIfExists(file);
-                }
-                return FileVisitResult.CONTINUE;
+    private void convert(List<Job> jobs, SourceTree tree) throws IOException {
+        // A large picture that started last would leave the other cores idle.
+        CoreShare.run(
+                codec,
+                jobs.stream()
+                        .sorted(Comparator.comparingLong(job -> -tree.files().getOrDefault(job.task.source(), 0L)))
+                        .toList());
+        // A fault of the storage may have passed, and a picture that ran short of memory beside others may fit alone.
+        for (Job job : jobs) {
+            if (job.faulted) {
+                job.journal.add(job.task.run(job.run, codec));
             }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException failure) {
-                return FileVisitResult.CONTINUE;
-            }
-        });
+        }
     }
 
     /** Appends each result to the manifest at once, so that a kill loses only the files under way. */
     private final class Journal {
         final List<Outcome> outcomes = new ArrayList<>();
-        private final OutputStream out;
+        private final Path file;
+        private final Map<String, Long> sizes;
         private final double total;
         private long done;
 
-        Journal(OutputStream out, List<Item> items) throws IOException {
-            this.out = out;
-            total = items.stream().mapToLong(item -> item.size() + 1).sum();
-            out.write('\n'); // Ends a line that a kill cut short.
+        Journal(LocalStorage outputs, Stamp stamp, SourceTree tree) throws IOException {
+            file = outputs.path(Manifest.FILE_NAME);
+            sizes = tree.files();
+            total = Math.max(
+                    1, sizes.values().stream().mapToLong(size -> size + 1).sum());
+            if (Files.exists(file)) {
+                outputs.stamp(Manifest.FILE_NAME, stamp);
+            } else {
+                outputs.write(Manifest.FILE_NAME, false, stamp, out -> {});
+            }
         }
 
-        synchronized void add(Item item, Outcome outcome) throws IOException {
-            outcomes.add(outcome);
-            if (!outcome.skipped()) {
-                out.write(ManifestLines.line(outcome.entry()));
+        synchronized void add(Outcome outcome) {
+            if (outcome.status() == FileTask.Status.WRITTEN) {
+                append(outcome.entry());
             }
-            done += item.size() + 1;
+            report(outcome);
+        }
+
+        private void append(Manifest.Entry entry) {
+            try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+                // The first break ends a line that a kill or a full disk cut short.
+                out.write(Bytes.join(new byte[] {'\n'}, ManifestLines.line(entry)));
+            } catch (IOException e) {
+                // The whole manifest is written at the end, and a failure then is reported.
+                LoggerFactory.getLogger(LocalFolderJob.class).debug("cannot append to the manifest", e);
+            }
+        }
+
+        synchronized void report(Outcome outcome) {
+            outcomes.add(outcome);
+            done += sizes.getOrDefault(outcome.entry().source(), -1L) + 1;
             listener.done(outcome.entry(), done / total);
         }
     }
 
     private final class Job implements CoreShare.Job {
-        final Item item;
         final FileTask task;
+        final FileTask.Run run;
+        final Journal journal;
         volatile boolean faulted;
-        private final FileTask.Run run;
-        private final Journal journal;
+        private final Path file;
 
-        Job(Item item, FileTask task, FileTask.Run run, Journal journal) {
-            this.item = item;
+        Job(FileTask task, Path file, FileTask.Run run, Journal journal) {
             this.task = task;
+            this.file = file;
             this.run = run;
             this.journal = journal;
         }
 
         @Override
         public long pixels() {
-            return Files.isRegularFile(item.path()) ? conversion.pixels(item.path()) : 0;
+            return Files.isRegularFile(file) ? conversion.pixels(file) : 0;
         }
 
         @Override
@@ -152,7 +149,7 @@ public final class LocalFolderJob {
             Outcome outcome = task.run(run, codec.toBuilder().threads(threads).build());
             faulted = outcome.status() == FileTask.Status.FAULT;
             if (!faulted) {
-                journal.add(item, outcome);
+                journal.add(outcome);
             }
         }
     }

@@ -9,10 +9,11 @@ import com.google.gson.JsonParser;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.files.Manifest;
 import io.github.elic4j.files.Manifest.Entry;
+import io.github.elic4j.internal.runtime.Stamp;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,15 +31,19 @@ public final class ManifestLines {
     private final Map<String, Entry> failures = new TreeMap<>();
 
     /**
-     * Adds the successes in a stream. Failures are tried again, so they are dropped; so is a line that a kill cut short,
+     * Adds the successes in a file, if it exists. Failures are tried again, so they are dropped; so is a line that a kill cut short,
      * which costs only that file's conversion.
      */
-    public void read(InputStream in) throws IOException {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            Entry entry = parse(line);
-            if (entry != null) {
-                put(entry);
+    public void read(Storage storage, String name) throws IOException {
+        if (storage.status(name) == null) {
+            return;
+        }
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(storage.open(name), UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                Entry entry = line.isEmpty() ? null : parse(line);
+                if (entry != null) {
+                    put(entry);
+                }
             }
         }
     }
@@ -61,7 +66,9 @@ public final class ManifestLines {
                     field(json, "sourceHash").getAsString(),
                     field(json, "outputHash").getAsString(),
                     (version == 1 ? ManifestSettings.fromVersionOne(settings) : settings).intern(),
-                    null);
+                    null,
+                    json.has("kept") && field(json, "kept").getAsBoolean(),
+                    json.has("note") ? field(json, "note").getAsString() : null);
         } catch (JsonParseException | IllegalStateException | NumberFormatException e) {
             return null;
         }
@@ -90,6 +97,25 @@ public final class ManifestLines {
         return entries.get(source);
     }
 
+    /**
+     * Adds a run's outcomes and writes the folder's manifest. Sorted and without repeats, it is the same however many runs it took.
+     *
+     * @return null, or the failure to write it, which must not cost the user the summary
+     */
+    public FileTask.@Nullable Outcome finish(Collection<FileTask.Outcome> outcomes, Storage outputs, Stamp stamp)
+            throws InterruptedIOException {
+        outcomes.forEach(outcome -> put(outcome.entry()));
+        try {
+            outputs.write(Manifest.FILE_NAME, true, stamp, this::write);
+            return null;
+        } catch (IOException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
+            }
+            return FileTask.Outcome.failed(Manifest.FILE_NAME, Manifest.FILE_NAME, e);
+        }
+    }
+
     public void write(OutputStream out) throws IOException {
         List<Entry> all = new ArrayList<>(entries.values());
         all.addAll(failures.values());
@@ -111,9 +137,21 @@ public final class ManifestLines {
             json.addProperty("sourceHash", entry.sourceHash());
             json.addProperty("outputHash", entry.outputHash());
             json.addProperty("settings", entry.settings());
+            if (entry.kept()) {
+                json.addProperty("kept", true);
+            }
+            if (entry.note() != null) {
+                json.addProperty("note", entry.note());
+            }
         } else {
             json.addProperty("error", entry.error());
         }
-        return (json + "\n").getBytes(UTF_8);
+        // Gson leaves a lone surrogate as it is, and UTF-8 has no bytes for one.
+        StringBuilder line = new StringBuilder();
+        json.toString()
+                .codePoints()
+                .forEach(letter -> line.append(
+                        FileNames.isStray(letter) ? "\\u" + Integer.toHexString(letter) : Character.toString(letter)));
+        return line.append('\n').toString().getBytes(UTF_8);
     }
 }

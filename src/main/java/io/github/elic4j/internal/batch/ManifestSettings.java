@@ -57,7 +57,9 @@ public final class ManifestSettings {
                 options.withQuantiser(Quantiser.ROUNDING),
                 codec.hasChosenModel() ? model : CodingModel.COMPACT);
         return new Wanted(
-                of(conversion, options, model).toString(),
+                of(conversion, options, model)
+                        .flag("always-convert", conversion.isEncoding() && conversion.alwaysConvert())
+                        .toString(),
                 first.flag(FIRST_RELEASE, conversion.format() != PictureFormat.PNG)
                         .toString());
     }
@@ -70,7 +72,8 @@ public final class ManifestSettings {
         } else {
             settings.decoding(conversion.format(), conversion.decodeOptions(), conversion.jpeg());
         }
-        return settings.flag("strip", conversion.strip()).flag("srgb", conversion.srgb());
+        return settings.flag(conversion.strip().word, conversion.strip() != Strip.NOTHING)
+                .flag("srgb", conversion.srgb());
     }
 
     private void encoding(EncodeOptions options, CodingModel model) throws IOException {

@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.runtime;
 
-import org.slf4j.LoggerFactory;
-
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,10 +14,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.LoggerFactory;
 
 /** Writes a file through a temporary one beside it, so that it is either whole or as it was. */
 public final class AtomicFile {
@@ -89,7 +87,7 @@ public final class AtomicFile {
         }
         Path file = followed(target);
         Path temporary = file.resolveSibling(
-                PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()) + SUFFIX);
+                temporaryName(Long.toHexString(ThreadLocalRandom.current().nextLong())));
         UNFINISHED.add(temporary);
         try {
             Stamp wanted = stamp.access() == null && Files.exists(file)
@@ -163,9 +161,16 @@ public final class AtomicFile {
         return Files.exists(target) ? target.toRealPath() : target;
     }
 
+    public static String temporaryName(String unique) {
+        return PREFIX + unique + SUFFIX;
+    }
+
     /** Whether {@code file} is one of the temporary files, which only a killed process leaves behind. */
     public static boolean isTemporary(Path file) {
-        String name = String.valueOf(file.getFileName());
+        return isTemporaryName(String.valueOf(file.getFileName()));
+    }
+
+    public static boolean isTemporaryName(String name) {
         return name.startsWith(PREFIX) && name.endsWith(SUFFIX);
     }
 

@@ -3,9 +3,8 @@ package io.github.elic4j.internal.runtime;
 import io.github.elic4j.ElicException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-
-import java.nio.channels.ClosedByInterruptException;
 import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -53,7 +52,8 @@ public final class Failures {
             return describe(MemoryBudget.exhausted(error));
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
             if (failure instanceof NoSuchFileException) {
-                return file.getFile() + ": " + (String.valueOf(file.getFile()).contains(UNDECODED) ? GARBLED : "no such file");
+                return file.getFile() + ": "
+                        + (String.valueOf(file.getFile()).contains(UNDECODED) ? GARBLED : "no such file");
             } else if (failure instanceof FileAlreadyExistsException) {
                 return file.getFile() + ": exists already";
             } else if (failure instanceof AccessDeniedException) {

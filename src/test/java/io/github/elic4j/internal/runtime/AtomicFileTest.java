@@ -3,6 +3,7 @@ package io.github.elic4j.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.elic4j.testing.Folders;
 import io.github.elic4j.testing.Pictures;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -39,6 +42,23 @@ class AtomicFileTest {
                 .isInstanceOf(FileAlreadyExistsException.class);
         assertThat(file).hasContent("theirs");
         assertThat(Pictures.filesIn(folder)).containsExactly(file);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aStampedFileIsPrivateWhileItIsWritten() throws IOException {
+        Path source = Folders.stamp(Files.createFile(folder.resolve("source")), "rw-r-----", 1_000_000_000);
+        Path file = Folders.stamp(Files.createFile(folder.resolve("a")), "rw-rw-rw-", 5);
+        List<String> meanwhile = new ArrayList<>();
+        AtomicFile.write(file, true, LocalAttributes.ofSource(source), out -> {
+            for (Path each : Pictures.filesIn(folder)) {
+                if (AtomicFile.isTemporary(each)) {
+                    meanwhile.add(Folders.mode(each));
+                }
+            }
+        });
+        assertThat(meanwhile).containsExactly("rw-------");
+        assertThat(LocalAttributes.ofSource(file)).isEqualTo(LocalAttributes.ofSource(source));
     }
 
     @Test
