@@ -31,6 +31,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
@@ -126,15 +127,20 @@ record HadoopStorage(
         Path temporary = temporary(target, UUID.randomUUID().toString());
         boolean placed = false;
         try {
-            try (OutputStream out = system.create(
+            OutputStream out = system.create(
                     temporary,
                     permission(stamp, 0600, FsPermission.getFileDefault()),
                     false,
                     BUFFER_BYTES,
                     system.getDefaultReplication(temporary),
                     system.getDefaultBlockSize(temporary),
-                    null)) {
+                    null);
+            try {
                 content.writeTo(out);
+                out.close();
+            } finally {
+                // After a failure HDFS throws the very same exception again, which try-with-resources cannot suppress.
+                IOUtils.closeStream(out);
             }
             stamp.applyTo(new Attributes(temporary));
             placed = place(temporary, target, replace);

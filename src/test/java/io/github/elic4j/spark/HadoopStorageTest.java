@@ -2,6 +2,7 @@ package io.github.elic4j.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.elic4j.internal.runtime.AtomicFile;
@@ -17,6 +18,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
@@ -81,6 +84,33 @@ class HadoopStorageTest {
             }
         }
         assertThat(overlaps).isGreaterThan(STEPS);
+    }
+
+    @Test
+    void anExceededQuotaNamesTheFileInOneLineAndLeavesNothing() throws IOException {
+        IOException quota = new IOException("quota exceeded\n\tat NameNode.verifyQuota");
+        try (StrictFileSystem full = new StrictFileSystem() {
+            @Override
+            protected OutputStream createOutputStreamWithMode(Path path, boolean append, FsPermission permission)
+                    throws IOException {
+                super.createOutputStreamWithMode(path, append, permission).close();
+                return new OutputStream() {
+                    @Override
+                    public void write(int value) throws IOException {
+                        throw quota;
+                    }
+                };
+            }
+        }) {
+            full.initialize(full.getUri(), new Configuration(false));
+            HadoopStorage storage = new HadoopStorage(full, new Path("strict://" + root), null, "job");
+            assertThatThrownBy(() -> storage.write("a.mov", false, Stamp.NONE, out -> {
+                        out.write(1);
+                        out.flush();
+                    }))
+                    .hasMessageEndingWith("/a.mov: quota exceeded");
+        }
+        assertThat(root).isEmptyDirectory();
     }
 
     /** Returns whether the loser had that many steps. */

@@ -61,6 +61,9 @@ public final class Failures {
             }
             return failure.toString();
         }
-        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+        // HDFS puts the server's stack trace into the message.
+        return failure.getMessage() == null
+                ? failure.toString()
+                : failure.getMessage().split("\\R\\tat ", 2)[0];
     }
 }
