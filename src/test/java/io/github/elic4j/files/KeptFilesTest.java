@@ -253,6 +253,15 @@ class KeptFilesTest {
     }
 
     @Test
+    void aStrippedPictureGetsNoCopyBesideItWhenTheManifestIsLost() throws IOException {
+        addLeanJpeg("a.jpg");
+        FolderConversion.of(CODEC, ENCODING.withStrip(true)).run(in, out);
+        Files.delete(out.resolve(Manifest.FILE_NAME));
+        assertThat(ENCODE.run(in, out).failed()).hasSize(1);
+        assertThat(files(out)).containsOnlyKeys("a.jpg.elic");
+    }
+
+    @Test
     void noCopyUndoesAStripWhenEncoding() throws IOException {
         addLeanJpeg("a.jpg");
         addAnimation("b.gif");

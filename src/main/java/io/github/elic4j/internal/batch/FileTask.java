@@ -108,7 +108,7 @@ public record FileTask(
             run.outputs().stamp(earlier.output(), stamp);
             return new Outcome(earlier, Status.SKIPPED);
         }
-        run.outputs().checkRoom(output);
+        run.outputs().checkRoom();
         Product product = Product.of(this, status.size(), run, codec);
         Fingerprint made = product.output();
         String former = former(product, run);
@@ -166,6 +166,12 @@ public record FileTask(
                 || (earlier != null && earlier.output().equals(other))
                 || !isThere(other, run)) {
             return null;
+        }
+        // It may be this picture, stripped, in an archive that has lost its manifest.
+        if (product.converted() == null && run.conversion().isEncoding() && !run.overwrite()) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    other + " exists and is not known to come from this source; --force puts a copy beside it");
         }
         Strip strip = run.conversion().strip();
         if (strip != Strip.NOTHING && product.source().matches(run.outputs(), other)) {

@@ -113,9 +113,9 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
-    public void checkRoom(String name) throws IOException {
+    public void checkRoom() throws IOException {
         if (failedWrites.get() >= FAILED_WRITES && Files.getFileStore(folder).getUsableSpace() < NEARLY_FULL_BYTES) {
-            throw new FileSystemException(path(name).toString(), null, "not tried, since the disk is full");
+            throw new FileSystemException(folder.toString(), null, "the disk is full, so this file was not tried");
         }
     }
 

@@ -28,8 +28,8 @@ public interface Storage {
      */
     void write(String name, boolean replace, Stamp stamp, AtomicFile.Content content) throws IOException;
 
-    /** Fails if there is no hope of writing this file, so that no work is spent on it. */
-    default void checkRoom(String name) throws IOException {}
+    /** Fails if there is no hope of writing another file, so that no work is spent on it. */
+    default void checkRoom() throws IOException {}
 
     /** Makes a folder that nobody but its owner can enter until it has its stamp. */
     void makeFolder(String name, Stamp stamp) throws IOException;
