@@ -72,12 +72,13 @@ public final class BatchBenchmark {
     private static void folder(Path sources, Path outputs) throws IOException {
         long start = System.nanoTime();
         FolderSummary summary = FolderConversion.of(CODEC, Conversion.encoding(EncodeOptions.defaults()))
+                .withAlwaysConvert(true)
                 .run(sources, outputs);
         double folder = (System.nanoTime() - start) / 1e9;
         double files = 0;
         double rasters = 0;
         for (Manifest.Entry entry : summary.entries()) {
-            if (entry.error() == null) {
+            if (entry.error() == null && !entry.kept()) {
                 long before = System.nanoTime();
                 Picture picture = Picture.read(sources.resolve(entry.source()), CODEC.maxPixels());
                 long read = System.nanoTime();
