@@ -200,13 +200,13 @@ class RateCommandsTest {
         Path in = Folders.mixed(root.resolve("in"));
         Terminal encode = Terminal.run("encode", in, root.resolve("elic"), "-q", 20);
         assertThat(encode.status()).isEqualTo(1);
-        assertThat(encode.err()).contains("elic: cut.jpg: ", "elic: empty.png: ", "elic: notes.txt: ", "100%");
-        assertThat(encode.out()).contains("4 converted, 0 finished earlier, 3 failed", "saved");
+        assertThat(encode.err()).contains("elic: cut.jpg: ", "elic: empty.png: ", "100%");
+        assertThat(encode.out()).contains("4 converted, 1 kept, 0 finished earlier, 2 failed", "saved");
 
         assertThat(Terminal.run("decode", root.resolve("elic"), root.resolve("back"), "--format", "jpeg")
                         .status())
                 .isZero();
-        assertThat(Folders.contents(root.resolve("back"))).containsKeys("A.JPG", "a~2.jpg", "a.png.jpg");
+        assertThat(Folders.contents(root.resolve("back"))).containsKeys("A.JPG", "a~2.jpg", "a.png.jpg", "notes.txt");
     }
 
     /** The bundled model without its rated tables, and so with one rate. */
