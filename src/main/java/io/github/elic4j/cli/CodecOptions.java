@@ -1,6 +1,8 @@
 package io.github.elic4j.cli;
 
 import io.github.elic4j.ElicCodec;
+import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.Quantiser;
 import io.github.elic4j.internal.picture.CodingModel;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,6 +42,21 @@ final class CodecOptions {
 
         int count() {
             return count;
+        }
+    }
+
+    /** The option of every command that encodes. */
+    static final class QuantiserOption {
+        @Option(
+                names = "--quantiser",
+                paramLabel = "trellis|rounding",
+                order = 5,
+                description = "Default: trellis. Plain rounding is for parity with CompressAI.")
+        private Quantiser quantiser = EncodeOptions.defaults().quantiser();
+
+        /** The defaults, with this quantiser. */
+        EncodeOptions options() {
+            return EncodeOptions.defaults().withQuantiser(quantiser);
         }
     }
 

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Finds the command, runs it, and turns what it throws into one line and an exit status. */
 final class Commands implements IParameterExceptionHandler, IExecutionExceptionHandler, ITypeConverter<Path> {
     private static final List<String> NAMES =
-            List.of("encode", "decode", "info", "verify", "estimate", "eval", "train", "fit-preview");
+            List.of("encode", "decode", "info", "extract", "verify", "estimate", "eval", "train", "fit-preview");
 
     private Commands() {}
 
@@ -26,6 +26,7 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
             case "encode" -> new EncodeCommand();
             case "decode" -> new DecodeCommand();
             case "info" -> new InfoCommand();
+            case "extract" -> new ExtractCommand();
             case "verify" -> new VerifyCommand();
             case "estimate" -> new EstimateCommand();
             case "eval" -> new EvalCommand();

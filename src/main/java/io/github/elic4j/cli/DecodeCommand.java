@@ -21,7 +21,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "decode", description = "Decompress an .elic file to PNG or JPEG, with its profile, EXIF and XMP.")
+@Command(
+        name = "decode",
+        description = "Decompress an .elic file to PNG, JPEG or TIFF, with all the metadata that the format can hold.")
 final class DecodeCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec = CommandSpec.create();
@@ -31,7 +33,7 @@ final class DecodeCommand implements Callable<Integer> {
 
     @Option(
             names = "--format",
-            paramLabel = "png|jpeg",
+            paramLabel = "png|jpeg|tiff",
             order = 1,
             description = "Default: what the name of OUT asks for; png for a folder or standard output.")
     private @Nullable String format;
@@ -93,7 +95,12 @@ final class DecodeCommand implements Callable<Integer> {
                 .withStrip(files.stripping())
                 .withSrgb(srgb);
         Picture picture = Streams.read(files.input, in -> conversion.decode(codec, in));
-        Streams.write(files.output, files.force, stamp, out -> conversion.write(picture, out));
+        Streams.write(files.output, files.force, stamp, out -> {
+            String note = conversion.write(picture, out);
+            if (note != null) {
+                Messages.note(note + ", and 'elic extract' gets it out");
+            }
+        });
         return 0;
     }
 
@@ -124,7 +131,7 @@ final class DecodeCommand implements Callable<Integer> {
             return Streams.isStandard(files.output) ? PictureFormat.PNG : PictureFormat.of(files.output);
         }
         return PictureFormat.named(format)
-                .orElseThrow(() -> new ParameterException(spec.commandLine(), "--format is png or jpeg"));
+                .orElseThrow(() -> new ParameterException(spec.commandLine(), "--format is png, jpeg or tiff"));
     }
 
     private DecodeOptions options() {

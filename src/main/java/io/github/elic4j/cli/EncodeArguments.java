@@ -49,7 +49,7 @@ public final class EncodeArguments {
     private @Nullable Double targetScore;
 
     @Mixin
-    private final QuantiserOption quantiser = new QuantiserOption();
+    private final CodecOptions.QuantiserOption quantiser = new CodecOptions.QuantiserOption();
 
     @Option(names = "--network-only", order = 6, description = "No corrections and no exact coding; for research.")
     private boolean networkOnly;

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
         name = "encode",
         description = {
             "Compress a PNG, JPEG, TIFF, WebP, BMP or GIF picture to an .elic file.",
-            "The picture is turned upright. Its profile, EXIF and XMP are kept, location included. 16-bit samples are"
+            "The picture is turned upright. All its metadata is kept, location included. 16-bit samples are"
                     + " rounded to 8 bits."
         })
 final class EncodeCommand implements Callable<Integer> {

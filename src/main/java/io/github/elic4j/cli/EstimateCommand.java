@@ -64,7 +64,7 @@ final class EstimateCommand implements Callable<Integer> {
     private boolean force;
 
     @Mixin
-    private final QuantiserOption quantiser = new QuantiserOption();
+    private final CodecOptions.QuantiserOption quantiser = new CodecOptions.QuantiserOption();
 
     @Mixin
     private final CodecOptions codecOptions = new CodecOptions();

@@ -73,7 +73,7 @@ final class EvalCommand implements Callable<Integer> {
     private boolean force;
 
     @Mixin
-    private final QuantiserOption quantiser = new QuantiserOption();
+    private final CodecOptions.QuantiserOption quantiser = new CodecOptions.QuantiserOption();
 
     @Mixin
     private final CodecOptions.Threads threads = new CodecOptions.Threads();

@@ -23,8 +23,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Converts between picture files and .elic files. Pixels are stored upright, and the profile, EXIF and XMP are kept,
- * location included; {@link Picture#stripped()} leaves out the last two. A file that is written from another takes
+ * Converts between picture files and .elic files. Pixels are stored upright, and all metadata is kept, location included; see
+ * {@link Picture#stripped()} and {@link Picture#withoutLocation()}. What a decoded file's format cannot hold is logged at level INFO, and
+ * {@link Picture#write} returns its names. A file that is written from another takes
  * that one's date and permissions.
  */
 public final class ElicFiles {
@@ -44,13 +45,13 @@ public final class ElicFiles {
         return FileConversion.encoding(options).apply(codec, picture);
     }
 
-    /** Encodes a picture with its metadata. A part of the metadata that the options hold replaces the picture's. */
+    /** Encodes a picture with its metadata. What the options hold of it replaces the picture's own of that kind. */
     public static byte[] encode(ElicCodec codec, Picture picture, EncodeOptions options) throws IOException {
         Metadata both = MetadataEdits.merged(options.metadata(), picture.metadata());
         return codec.encode(picture.samples(), options.withMetadata(both));
     }
 
-    /** Decodes to PNG or JPEG, as the name of {@code picture} asks. It is replaced in one step, or not at all. */
+    /** Decodes to PNG, JPEG or TIFF, as the name of {@code picture} asks. It is replaced in one step, or not at all. */
     public static void decode(ElicCodec codec, Path elic, Path picture) throws IOException {
         decode(codec, elic, picture, DecodeOptions.defaults());
     }
@@ -61,15 +62,16 @@ public final class ElicFiles {
         AtomicFile.checkTarget(elic, picture, true);
         Stamp stamp = LocalAttributes.ofSource(elic);
         try (InputStream in = Files.newInputStream(elic)) {
-            FileConversion.decoding(format, options).inOneTurn(codec, () -> {
+            FileConversion conversion = FileConversion.decoding(format, options);
+            conversion.inOneTurn(codec, () -> {
                 Picture decoded = decode(codec, in, options);
-                AtomicFile.write(picture, true, stamp, out -> decoded.write(format, out));
+                AtomicFile.write(picture, true, stamp, out -> FileConversion.log(conversion.write(decoded, out)));
                 return picture;
             });
         }
     }
 
-    /** Decodes to the bytes of a PNG or JPEG file. */
+    /** Decodes to the bytes of a PNG, JPEG or TIFF file. */
     public static byte[] decode(ElicCodec codec, byte[] elic, PictureFormat format, DecodeOptions options)
             throws IOException {
         return FileConversion.decoding(format, options).apply(codec, elic);

@@ -13,10 +13,6 @@ import java.util.Locale;
  * @param copied how many of the others this run kept unchanged
  */
 public record FolderSummary(List<Entry> entries, int skipped, int copied) {
-    public FolderSummary(List<Entry> entries, int skipped) {
-        this(entries, skipped, 0);
-    }
-
     /** Those whose output is an unchanged copy, from this run or an earlier one. Each one's note says why. */
     public List<Entry> kept() {
         return entries.stream().filter(Entry::kept).toList();

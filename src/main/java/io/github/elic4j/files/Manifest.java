@@ -25,20 +25,7 @@ public final class Manifest {
             @Nullable String error,
             boolean kept,
             @Nullable String note)
-            implements Serializable {
-        /** One that is no copy and has no note. */
-        public Entry(
-                String source,
-                String output,
-                long sourceBytes,
-                long outputBytes,
-                String sourceHash,
-                String outputHash,
-                String settings,
-                @Nullable String error) {
-            this(source, output, sourceBytes, outputBytes, sourceHash, outputHash, settings, error, false, null);
-        }
-    }
+            implements Serializable {}
 
     private Manifest() {}
 }

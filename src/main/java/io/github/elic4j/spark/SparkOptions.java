@@ -20,12 +20,8 @@ public record SparkOptions(
         boolean overwrite,
         boolean stripLocation,
         boolean alwaysConvert) {
-    public SparkOptions(EncodeOptions encoding, @Nullable String model, boolean strip, boolean overwrite) {
-        this(encoding, model, strip, overwrite, false, false);
-    }
-
     public static SparkOptions of(EncodeOptions encoding) {
-        return new SparkOptions(encoding, null, false, false);
+        return new SparkOptions(encoding, null, false, false, false, false);
     }
 
     public SparkOptions withModel(String model) {

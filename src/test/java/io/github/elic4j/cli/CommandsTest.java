@@ -17,6 +17,7 @@ import io.github.elic4j.files.Manifest;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.testing.Folders;
 import io.github.elic4j.testing.Pictures;
+import io.github.elic4j.testing.RichFiles;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -232,7 +233,7 @@ class CommandsTest {
         assertFails("past the limit", "encode", png, out, "--max-pixels", 1000);
         assertFails("no such file", "encode", png, out, "--model", "none.safetensors");
         assertFails("transparency", "decode", clear, out);
-        assertFails(".png or .jpg", "decode", elic, folder.resolve("out.xyz"));
+        assertFails(".png, .jpg or .tif", "decode", elic, folder.resolve("out.xyz"));
         assertFails("96x64", "decode", elic, out, "--region", "90,0,10,10");
         assertFails("is a folder", "info", folder);
     }
@@ -261,6 +262,35 @@ class CommandsTest {
         assertThat(run().status()).isEqualTo(2);
         assertThat(run("--help").out()).contains("encode", "decode", "info", "verify");
         assertThat(run("encode", "--help").out()).contains("--target-psnr", "location", "16-bit");
+    }
+
+    @Test
+    void whatADecodeLeavesOutIsNamedListedAndExtracted() throws IOException {
+        Path kept = folder.resolve("phone.elic");
+        Path parts = folder.resolve("parts");
+        run("encode", Files.write(folder.resolve("phone.jpg"), RichFiles.phone(1)), kept);
+
+        assertThat(run("decode", kept, folder.resolve("phone.TIF")).err())
+                .contains("TIFF file lacks", "video.mp4", "elic extract");
+        assertThat(run("decode", kept, folder.resolve("back.jpg")).err()).isEmpty();
+        assertThat(run("info", kept).out())
+                .contains("video.mp4, " + RichFiles.video().length + " bytes", "metadata.exif, 340 bytes");
+        assertThat(run("extract", kept, parts).status()).isZero();
+        assertThat(parts.resolve("video.mp4")).hasBinaryContent(RichFiles.video());
+        assertFails("exists already", "extract", kept, parts);
+    }
+
+    @Test
+    void partsOfOneNameAreExtractedSideBySide() throws IOException {
+        pipe(
+                pipe(RichFiles.drawing(), "encode", "-", "-", "--strip-location")
+                        .bytes(),
+                "extract",
+                "-",
+                folder.resolve("parts").toString());
+
+        assertThat(Folders.contents(folder.resolve("parts")).keySet())
+                .containsExactly("density.txt", "iptc.iim", "text.txt", "text~2.txt");
     }
 
     @Test

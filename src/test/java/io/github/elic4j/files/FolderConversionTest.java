@@ -262,9 +262,10 @@ class FolderConversionTest {
     void theSummaryNamesFilesThatGrew() {
         FolderSummary summary = new FolderSummary(
                 List.of(
-                        new Entry("a", "", 1000, 100, "", "", "", null),
-                        new Entry("b", "", 200, 300, "", "", "", null)),
-                1);
+                        new Entry("a", "", 1000, 100, "", "", "", null, false, null),
+                        new Entry("b", "", 200, 300, "", "", "", null, false, null)),
+                1,
+                0);
         assertThat(summary.lines(true))
                 .containsExactly(
                         "b grew from 200 to 300 bytes",

@@ -21,7 +21,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * What is done to each file of a folder. It is what a {@code Conversion} holds, and it travels to Spark's executors whole.
@@ -93,7 +96,18 @@ public record FileConversion(
 
     /** Converts one file's bytes. */
     public byte[] apply(ElicCodec codec, byte[] source) throws IOException {
-        return convert(codec, source).bytes();
+        Result result = convert(codec, source);
+        if (!isEncoding()) {
+            log(result.note());
+        }
+        return result.bytes();
+    }
+
+    /** For the calls that have no other way to pass a note on. */
+    public static void log(@Nullable String note) {
+        if (note != null) {
+            LoggerFactory.getLogger(ElicFiles.class).info("Decoding: {}", note);
+        }
     }
 
     /** Like {@link #apply}, with the note. */
@@ -123,8 +137,8 @@ public record FileConversion(
 
     private Result written(Picture picture) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        write(picture, out);
-        return new Result(out.toByteArray(), null);
+        String note = write(picture, out);
+        return new Result(out.toByteArray(), note);
     }
 
     /** The first half of decoding. */
@@ -132,13 +146,14 @@ public record FileConversion(
         return adjusted(ElicFiles.decode(codec, source, decodeOptions));
     }
 
-    /** And the second. */
-    public void write(Picture picture, OutputStream out) throws IOException {
-        if (format == PictureFormat.JPEG) {
-            picture.writeJpeg(jpeg, out);
-        } else {
-            picture.write(PictureFormat.PNG, out);
-        }
+    /** And the second. Returns a note of what the format cannot hold, or null. */
+    public @Nullable String write(Picture picture, OutputStream out) throws IOException {
+        List<String> leftOut = format == PictureFormat.JPEG
+                ? picture.writeJpeg(jpeg, out)
+                : picture.write(Objects.requireNonNull(format), out);
+        return leftOut.isEmpty()
+                ? null
+                : "the " + format + " file lacks " + String.join(", ", leftOut) + "; the source keeps that";
     }
 
     /** Runs this conversion's steps, of which the first waits for the memory of all. */

@@ -64,7 +64,7 @@ public record FileTask(
         public static Outcome failed(String source, String output, Throwable failure) {
             boolean refused = failure instanceof ElicException refusal && !Failures.isShortOfMemory(refusal);
             return new Outcome(
-                    new Entry(source, output, 0, 0, "", "", "", Failures.describe(failure)),
+                    new Entry(source, output, 0, 0, "", "", "", Failures.describe(failure), false, null),
                     refused ? Status.REFUSED : Status.FAULT);
         }
 

@@ -88,6 +88,12 @@ public final class ManifestSettings {
         options.metadata().iccProfile().ifPresent(part -> put("icc", fingerprint(part)));
         options.metadata().exif().ifPresent(part -> put("exif", fingerprint(part)));
         options.metadata().xmp().ifPresent(part -> put("xmp", fingerprint(part)));
+        if (!options.metadata().parts().isEmpty()) {
+            put(
+                    "parts",
+                    options.metadata().parts().size() + "#"
+                            + Integer.toHexString(options.metadata().parts().hashCode()));
+        }
     }
 
     private void decoding(PictureFormat format, DecodeOptions options, JpegOptions jpeg) {
