@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.latent;
 
+import io.github.elic4j.internal.engine.kernel.Butterflies;
 import io.github.elic4j.internal.entropy.Gaussian;
 import io.github.elic4j.internal.entropy.GaussianTail;
 import io.github.elic4j.internal.entropy.RangeDecoder;
@@ -18,12 +19,12 @@ import io.github.elic4j.internal.entropy.TrellisTable;
 public enum Trellis implements RunQuantiser {
     INSTANCE;
 
-    static final int STATES = 128;
+    static final int STATES = Butterflies.PATHS;
 
     /** Ungerboeck's parity-check polynomials for this many states. */
-    static final int FEEDBACK = 0235;
+    private static final int FEEDBACK = 0235;
 
-    static final int INPUT = 0126;
+    private static final int INPUT = 0126;
 
     /** A rounded latent's level lies this much beyond its whole number, for the same reason as in {@link TrellisTable}. */
     private static final float ROUNDED_SHIFT = 0.2f;
@@ -34,11 +35,6 @@ public enum Trellis implements RunQuantiser {
     /** The lowest bit of a state says whether its quantiser is the odd one. */
     static int next(int state, int parity) {
         return state >> 1 ^ -(state & 1) & FEEDBACK >> 1 ^ -parity & INPUT >> 1;
-    }
-
-    static int previous(int state, int parity) {
-        int odd = state / (STATES / 2);
-        return (state ^ next(odd, parity)) << 1 | odd;
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.github.elic4j.internal.latent;
 
 import static io.github.elic4j.internal.latent.Trellis.STATES;
 
+import io.github.elic4j.internal.engine.kernel.Butterflies;
+import io.github.elic4j.internal.engine.kernel.Jvm;
 import io.github.elic4j.internal.entropy.TrellisTable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -11,6 +13,9 @@ import java.util.stream.IntStream;
  *
  * <p>Each state holds one int: the cost of the best path into it and, in the low bits, that path's latest parities. So one minimum picks
  * a path and remembers it, with no branch. Every few latents the parities are put aside.
+ *
+ * <p>The states change places in the array from step to step, so that a path keeps its place on parity 0. Its place on parity 1 then differs by
+ * one exclusive or, which vectors can do.
  */
 final class TrellisSearch {
     /** What a bit is worth, in squared steps. It is half of what theory says, since g_a has already traded error for bits. */
@@ -28,36 +33,60 @@ final class TrellisSearch {
     private static final int MAX_COST = 1 << 13;
     private static final int UNREACHED = 1 << 18 + HISTORY;
 
-    /** Two states share each pair of successors. These are the first of every such two that have the even quantiser. */
-    private static final int[] FROM = IntStream.range(0, STATES)
-            .filter(s -> s % 2 == 0 && s < (s ^ Trellis.INPUT))
-            .toArray();
+    private static final Butterflies BUTTERFLIES = Jvm.butterflies();
+
+    /** For each step until the places repeat: the bits of a place that parity 1 flips, and those whose sum names its quantiser. */
+    private static final int[] FLIPS;
+
+    private static final int[] CHOICES;
+
+    static {
+        int[] states = IntStream.range(0, STATES).toArray();
+        IntStream.Builder flips = IntStream.builder();
+        IntStream.Builder choices = IntStream.builder();
+        do {
+            int flip = 0;
+            int choice = 0;
+            for (int place = 0; place < STATES; place++) {
+                choice |= Integer.bitCount(place) == 1 ? place * (states[place] & 1) : 0;
+                states[place] = Trellis.next(states[place], 0);
+                flip = states[place] == Trellis.next(0, 1) ? place : flip;
+            }
+            flips.add(flip);
+            choices.add(choice);
+        } while (!Arrays.equals(states, IntStream.range(0, STATES).toArray()));
+        FLIPS = flips.build().toArray();
+        CHOICES = choices.build().toArray();
+    }
 
     private int[] paths = new int[STATES];
     private int[] spare = new int[STATES];
 
     /** For each latent: where it is in its run, and the best size of index for each quantiser and parity. */
-    private int[] places = new int[0];
+    private int[] latents = new int[0];
 
     private int[] sizes = new int[0];
-    private short[] histories = new short[0];
-    private final float[] costs = new float[4];
+    private int[] histories = new int[0];
+    private final int[] costs = new int[4];
+    private int phase;
     private int count;
 
     /** @param size |y - μ| / Δ */
-    void add(int place, int scale, float size) {
+    void add(int latent, int scale, float size) {
         if (count % HISTORY == 0) {
             beginStretch();
         }
         float aim = Math.min(LARGEST, size * (1 + STRETCH * TrellisTable.narrowness(scale)));
         price(TrellisTable.of(2 * scale), aim, 0);
         price(TrellisTable.of(2 * scale + 1), aim, 2);
-        int parity = 1 << count % HISTORY;
-        advance(paths, spare, cost(0), cost(1) | parity, cost(2), cost(3) | parity);
+        costs[1] |= 1 << count % HISTORY;
+        costs[3] |= 1 << count % HISTORY;
+        BUTTERFLIES.step(paths, spare, FLIPS[phase], CHOICES[phase], costs);
+        phase = phase + 1 == FLIPS.length ? 0 : phase + 1;
         int[] latest = spare;
         spare = paths;
         paths = latest;
-        places[count++] = place;
+        latents[count++] = latent;
     }
 
     /** The levels on either side of the aim have one parity each. */
@@ -65,36 +94,18 @@ final class TrellisSearch {
         int below = table.below(aim);
         for (int size = below; size <= below + 1; size++) {
             float error = aim - table.level(size);
-            costs[first + (size & 1)] = error * error + BIT_PRICE * table.bits(size);
+            float cost = error * error + BIT_PRICE * table.bits(size);
+            costs[first + (size & 1)] = Math.min(MAX_COST, (int) (COST_UNIT * cost)) << HISTORY;
             sizes[4 * count + first + (size & 1)] = size;
-        }
-    }
-
-    private int cost(int choice) {
-        return Math.min(MAX_COST, (int) (COST_UNIT * costs[choice])) << HISTORY;
-    }
-
-    private static void advance(int[] from, int[] to, int even0, int even1, int odd0, int odd1) {
-        int mask = from.length - 1;
-        int toMask = to.length - 1;
-        for (int state : FROM) {
-            int a = from[state & mask];
-            int b = from[(state ^ Trellis.INPUT) & mask];
-            to[state >> 1 & toMask] = Math.min(a + even0, b + even1);
-            to[(state ^ Trellis.INPUT) >> 1 & toMask] = Math.min(a + even1, b + even0);
-            a = from[(state | 1) & mask];
-            b = from[(state ^ Trellis.INPUT | 1) & mask];
-            to[(state ^ Trellis.FEEDBACK) >> 1 & toMask] = Math.min(a + odd0, b + odd1);
-            to[(state ^ Trellis.FEEDBACK ^ Trellis.INPUT) >> 1 & toMask] = Math.min(a + odd1, b + odd0);
         }
     }
 
     /** Makes room for the next few latents, in the arrays and in the low bits. */
     private void beginStretch() {
-        if (count == places.length) {
-            places = Arrays.copyOf(places, 2 * count + 16 * HISTORY);
-            sizes = Arrays.copyOf(sizes, 4 * places.length);
-            histories = Arrays.copyOf(histories, places.length / HISTORY * STATES);
+        if (count == latents.length) {
+            latents = Arrays.copyOf(latents, 2 * count + 16 * HISTORY);
+            sizes = Arrays.copyOf(sizes, 4 * latents.length);
+            histories = Arrays.copyOf(histories, latents.length / HISTORY * STATES);
         }
         if (count == 0) {
             Arrays.fill(paths, UNREACHED);
@@ -104,30 +115,37 @@ final class TrellisSearch {
         }
     }
 
-    /** Returns the cheapest state, and counts all costs from its. */
-    private int putHistoriesAside() {
-        int best = 0;
-        for (int state = 0, at = (count - 1) / HISTORY * STATES; state < STATES; state++) {
-            histories[at + state] = (short) (paths[state] & HISTORY_MASK);
-            best = paths[state] < paths[best] ? state : best;
+    /** Also counts all costs from the cheapest. The loops are simple enough for the compiler's vectors. */
+    private void putHistoriesAside() {
+        int[] all = paths;
+        System.arraycopy(all, 0, histories, (count - 1) / HISTORY * STATES, STATES);
+        int least = Integer.MAX_VALUE;
+        for (int place = 0; place < STATES; place++) {
+            least = Math.min(least, all[place]);
         }
-        int least = paths[best] & ~HISTORY_MASK;
-        for (int state = 0; state < STATES; state++) {
-            paths[state] = (paths[state] & ~HISTORY_MASK) - least;
+        least &= ~HISTORY_MASK;
+        for (int place = 0; place < STATES; place++) {
+            all[place] = (all[place] & ~HISTORY_MASK) - least;
         }
-        return best;
     }
 
-    /** Puts the size of each index on the cheapest path at its latent's place, and makes ready for another run. */
+    /** Puts the size of each index on the cheapest path at its latent, and makes ready for another run. */
     void finish(int[] symbols) {
-        int state = count == 0 ? 0 : putHistoriesAside();
+        int place = 0;
+        for (int other = 1; other < STATES; other++) {
+            place = paths[other] < paths[place] ? other : place;
+        }
+        if (count > 0) {
+            putHistoriesAside();
+        }
         for (int i = count - 1, parities = 0; i >= 0; i--) {
             if (i == count - 1 || i % HISTORY == HISTORY - 1) {
-                parities = histories[i / HISTORY * STATES + state];
+                parities = histories[i / HISTORY * STATES + place];
             }
+            phase = (phase == 0 ? FLIPS.length : phase) - 1;
             int parity = parities >> i % HISTORY & 1;
-            state = Trellis.previous(state, parity);
-            symbols[places[i]] = sizes[4 * i + 2 * (state & 1) + parity];
+            place ^= -parity & FLIPS[phase];
+            symbols[latents[i]] = sizes[4 * i + 2 * (Integer.bitCount(place & CHOICES[phase]) & 1) + parity];
         }
         count = 0;
     }

@@ -16,12 +16,13 @@ class TrellisTest {
     private static final int CHANNELS = 32;
 
     @Test
-    void everyStateIsReachedFromTwoOthers() {
-        for (int state = 0; state < Trellis.STATES; state++) {
-            for (int parity = 0; parity < 2; parity++) {
-                assertThat(Trellis.previous(Trellis.next(state, parity), parity))
-                        .isEqualTo(state);
-            }
+    void everyStateIsReachedOnEachParity() {
+        for (int parity : new int[] {0, 1}) {
+            assertThat(IntStream.range(0, Trellis.STATES)
+                            .map(state -> Trellis.next(state, parity))
+                            .sorted())
+                    .containsExactlyElementsOf(
+                            IntStream.range(0, Trellis.STATES).boxed().toList());
         }
     }
 

@@ -20,6 +20,13 @@ public final class Jvm {
         return KERNELS.apply(arena);
     }
 
+    /** They hold no state. Only an encoder asks, so a decoder never has them compiled. */
+    public static Butterflies butterflies() {
+        return newKernels(new Arena(0)) instanceof PortableKernels
+                ? Butterflies::portableStep
+                : new VectorButterflies();
+    }
+
     private static Function<Arena, Kernels> chooseKernels() {
         Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
         if (vectors.isEmpty()) {
