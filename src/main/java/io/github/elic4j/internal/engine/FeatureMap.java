@@ -4,6 +4,7 @@ import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.engine.kernel.Slice;
 import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.runtime.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -81,14 +82,31 @@ public final class FeatureMap {
         }
     }
 
+    /** Copies part of a picture's map from this one, which stands for {@code place}, to one whose (0, 0) stands for (x, y). */
+    public void copyTo(FeatureMap to, Rect place, Rect part, int x, int y, Workers workers) {
+        workers.forEach(
+                part.height(),
+                (row, worker) -> to.copyFrom(
+                        this,
+                        new Rect(part.x() - place.x(), part.y() - place.y() + row, part.width(), 1),
+                        part.x() - x,
+                        part.y() - y + row));
+    }
+
+    /** The rows that are present now, for other threads to read while this map grows. */
+    public FeatureMap presentRows() {
+        return channelsFrom(0);
+    }
+
     /** Gives the map's memory back to the session that made it. */
     public void release() {
         releaseBefore(patchRows());
     }
 
-    /** A view of a whole map, whose channel 0 is this one. */
+    /** A view of the present rows, whose channel 0 is this one. */
     FeatureMap channelsFrom(int first) {
         FeatureMap view = new FeatureMap(area, channels, arena);
+        view.firstRow = firstRow;
         for (Slice row : rows) {
             view.rows.add(row.plus(first));
         }

@@ -7,6 +7,7 @@ import io.github.elic4j.internal.model.Layer.Kind;
 import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.runtime.Errands;
 import io.github.elic4j.internal.runtime.Need;
 import java.util.EnumMap;
 import java.util.List;
@@ -44,8 +45,8 @@ public final class HeapEstimate {
         return new Need("", bytes, 0, Map.of(List.of(engine, part), bytes));
     }
 
-    /** The maps of g_a or g_s over these latents, and those of the entropy model in one tile. */
-    public Need maps(boolean encoding, Rect latents, int tileLatents, int threads) {
+    /** The maps of g_a or g_s over these latents, and those of the entropy model in the tiles that are coded at once. */
+    public Need maps(boolean encoding, Rect latents, int tileLatents, int threads, Errands.Spread spread) {
         long length = 0;
         Sequence transform = encoding ? architecture.analysis() : architecture.synthesis();
         long scale = encoding ? Architecture.LATENT_SIZE : 1;
@@ -53,13 +54,19 @@ public final class HeapEstimate {
             length += (latents.width() * scale + FeatureMap.PATCH) * conv.in() * KEPT_ROWS;
             scale = conv.kind() == Kind.TRANSPOSED ? scale * conv.stride() : scale / conv.stride();
         }
-        length += Math.min(tileLatents, latents.height() + FeatureMap.PATCH)
+        long tileRow = Math.min(tileLatents, latents.height() + FeatureMap.PATCH)
                 * (long) latents.width()
                 * architecture.latentChannels();
-        return floats(length).plus(tileMaps(latents, tileLatents, threads));
+        Need inTurn = floats(length + tileRow).plus(tileMaps(latents, tileLatents, threads));
+        return spread.atOnce() == 0
+                ? inTurn
+                : inTurn.plusPerhaps(floats(tileRow).most()
+                        + spread.atOnce()
+                                * tileMaps(latents, tileLatents, spread.threads())
+                                        .most());
     }
 
-    /** The latter alone, with the threads' scratch. */
+    /** Those of one tile, with the threads' scratch. */
     public Need tileMaps(Rect latents, int tileLatents, int threads) {
         long rows = Math.min(tileLatents, latents.height() + FeatureMap.PATCH);
         long columns = Math.min(tileLatents, latents.width() + FeatureMap.PATCH);

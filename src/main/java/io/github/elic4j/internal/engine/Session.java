@@ -22,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 
 /** One call's use of an {@link Engine}: its quality, threads and working memory. Its maps are void once it is closed. */
 public final class Session implements AutoCloseable {
@@ -72,6 +73,17 @@ public final class Session implements AutoCloseable {
 
     public Workers workers() {
         return workers;
+    }
+
+    /** Runs work in a session like this one on those threads, which is this one if they are its own. */
+    public void on(Workers others, Consumer<Session> work) {
+        if (others == workers) {
+            work.accept(this);
+            return;
+        }
+        try (Session own = engine.open(quality, others)) {
+            work.accept(own);
+        }
     }
 
     /** A whole map with arbitrary contents. */

@@ -54,6 +54,11 @@ public final class Synthesis {
         }
     }
 
+    /** The part of ŷ that it reads. */
+    public Rect latents() {
+        return areas[0];
+    }
+
     /** Runs it. The source is asked for bands of ŷ that end at multiples of {@code rowMultiple}, itself one of 4. */
     public void run(int rowMultiple, RowSource latents, RgbSink picture) {
         Pipeline pipeline = pipeline(rowMultiple, latents);

@@ -23,6 +23,7 @@ import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.pixels.RgbSource;
+import io.github.elic4j.internal.runtime.Errands;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.Workers;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class NetworkCoder {
     private static final int KEPT_QUALITIES = 16;
 
-    /** Takes each tile once, on the calling thread and between steps, so it may use the workers. */
+    /** Takes each tile once and one at a time, in any order and on any thread. */
     public interface CodedTile {
         /** {@code yHat} starts at (0, 0), and is valid only during the call. */
         void accept(int tile, byte[] stream, FeatureMap yHat);
@@ -73,16 +74,51 @@ public final class NetworkCoder {
         for (Rect strip : strips.of(grid.pixels(), grid)) {
             try (Session session = open(header, workers)) {
                 Analysis analysis = new Analysis(session, strip.grow(margin).intersect(grid.pixels()), picture);
-                for (int index : grid.tilesIn(strip)) {
-                    Rect tile = grid.latents(index);
-                    TileLatents y = new TileLatents(analysis.rows(tile.y(), tile.bottom()), tile);
-                    encodeTile(session, quantiser(header), index, y, observer, out);
-                }
+                // An observer hears of the tiles in order.
+                Errands.Spread spread = observer == null
+                        ? spread(grid, strip, workers.threads())
+                        : Errands.Spread.inTurn(workers.threads());
+                encodeRows(
+                        session,
+                        grid,
+                        strip,
+                        analysis,
+                        spread,
+                        (own, index, y) -> encodeTile(own, quantiser(header), index, y, observer, out));
             } catch (Diverged e) {
                 throw new ElicException(
                         ElicException.Reason.BAD_MODEL, "the model predicts values that are not finite", e);
             }
         }
+    }
+
+    private interface TileEncoder {
+        void encode(Session session, int index, TileLatents y);
+    }
+
+    /** Codes each row of tiles while g_a makes the next. */
+    private static void encodeRows(
+            Session session, TileGrid grid, Rect strip, Analysis analysis, Errands.Spread spread, TileEncoder encoder) {
+        Rect tiles = strip.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
+        for (int row = 0; row < tiles.height(); row++) {
+            int first = row * grid.columns() + tiles.x();
+            Rect rows = grid.latents(first);
+            FeatureMap y = analysis.rows(rows.y(), rows.bottom()).presentRows();
+            Errands.Errand tile = (i, workers) -> session.on(
+                    workers, own -> encoder.encode(own, first + i, new TileLatents(y, grid.latents(first + i))));
+            try (Errands coding = new Errands(session.workers(), spread, tiles.width(), tile)) {
+                if (spread.atOnce() > 0) {
+                    analysis.rows(rows.y(), rows.bottom() + grid.tileLatents());
+                }
+                coding.finish();
+            }
+        }
+    }
+
+    /** For the rows of tiles under some pixels. A single tile has nothing to run beside. */
+    private static Errands.Spread spread(TileGrid grid, Rect pixels, int threads) {
+        Rect tiles = pixels.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
+        return tiles.area() == 1 ? Errands.Spread.inTurn(threads) : Errands.Spread.of(tiles.width(), threads);
     }
 
     private void encodeTile(
@@ -109,7 +145,9 @@ public final class NetworkCoder {
         if (observer != null) {
             observer.endTile(stream.length);
         }
-        out.accept(index, stream, yHat);
+        synchronized (out) {
+            out.accept(index, stream, yHat);
+        }
         yHat.release();
     }
 
@@ -135,19 +173,14 @@ public final class NetworkCoder {
             throws ElicException {
         TileGrid grid = header.grid();
         try (Session session = open(header, workers)) {
-            RowSource latents = (map, band) -> {
-                Rect tiles = band.cells(grid.tileLatents());
-                for (int row = tiles.y(); row < tiles.bottom(); row++) {
-                    for (int column = tiles.x(); column < tiles.right(); column++) {
-                        int index = row * grid.columns() + column;
-                        Rect tile = grid.latents(index);
-                        FeatureMap yHat = decodeTile(session, quantiser(header), tile, streams.apply(index));
-                        copy(yHat, tile, map, tile.intersect(band), workers);
-                        yHat.release();
-                    }
-                }
-            };
-            synthesize(session, grid.latents(), grid.tileLatents(), latents, region, out);
+            Synthesis synthesis = new Synthesis(
+                    session, grid.latents().width(), grid.latents().height(), region);
+            TileRows.Decoder decoder =
+                    (own, tile) -> decodeTile(own, quantiser(header), grid.latents(tile), streams.apply(tile));
+            try (TileRows latents = new TileRows(
+                    session, grid, synthesis.latents(), spread(grid, region, workers.threads()), decoder)) {
+                synthesis.run(grid.tileLatents(), latents, out);
+            }
         } catch (Diverged e) {
             throw damaged(e);
         }
@@ -198,32 +231,16 @@ public final class NetworkCoder {
 
     /** g_s of a map taken as a whole picture. Past {@link Architecture#synthesisReach} from a cut edge, it is within 1 of the real decode. */
     public void synthesize(FeatureMap yHat, Quality quality, Rect pixels, RgbSink out, Workers workers) {
-        RowSource latents = (map, band) -> copy(yHat, yHat.area(), map, band, workers);
+        RowSource latents = (map, band) -> yHat.copyTo(map, yHat.area(), band, 0, 0, workers);
         try (Session session = engine.open(quality, workers)) {
-            synthesize(session, yHat.area(), Architecture.HYPER_SIZE, latents, pixels, out);
+            new Synthesis(session, yHat.width(), yHat.height(), pixels).run(Architecture.HYPER_SIZE, latents, out);
         }
-    }
-
-    private static void synthesize(
-            Session session, Rect size, int rowMultiple, RowSource latents, Rect region, RgbSink out) {
-        new Synthesis(session, size.width(), size.height(), region).run(rowMultiple, latents, out);
-    }
-
-    /** Copies part of the picture's latents from a map that stands for {@code place}. */
-    private static void copy(FeatureMap from, Rect place, FeatureMap to, Rect part, Workers workers) {
-        workers.forEach(
-                part.height(),
-                (row, worker) -> to.copyFrom(
-                        from,
-                        new Rect(part.x() - place.x(), part.y() - place.y() + row, part.width(), 1),
-                        part.x(),
-                        part.y() + row));
     }
 
     public Need encodeNeed(TileGrid grid, int threads) {
         Rect latents =
                 strips.largest(grid.pixels(), grid, Analysis.margin(network().architecture()));
-        return heap.maps(true, latents, grid.tileLatents(), threads)
+        return heap.maps(true, latents, grid.tileLatents(), threads, spread(grid, grid.pixels(), threads))
                 .plus(heap.weights(Role.Part.ENCODER))
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL));
     }
@@ -233,7 +250,7 @@ public final class NetworkCoder {
         // To give the very bits of a full decode, g_s reads whole patches where exact arithmetic would read positions.
         int halo = Kernels.PATCH * network().architecture().synthesisReach();
         Rect latents = strips.largest(region, grid, halo);
-        return heap.maps(false, latents, grid.tileLatents(), threads)
+        return heap.maps(false, latents, grid.tileLatents(), threads, spread(grid, region, threads))
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL))
                 .plus(heap.weights(Role.Part.DECODER));
     }
@@ -255,6 +272,7 @@ public final class NetworkCoder {
     private Session open(Header header, Workers workers) {
         Session session = engine.open(header.quality(), workers);
         session.pack(network().architecture().entropyModel().convs());
+        steps(session);
         return session;
     }
 

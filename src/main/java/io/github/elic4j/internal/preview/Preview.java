@@ -12,12 +12,12 @@ import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.model.PreviewHead;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.pixels.RgbSink;
+import io.github.elic4j.internal.runtime.Errands;
 import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.ProgressMeter;
 import io.github.elic4j.internal.runtime.Workers;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 
 /**
  * A region at a quarter of its size, from the first groups of each tile.
@@ -59,15 +59,15 @@ public final class Preview {
                 && (long) LEAST_SHRINK * (height - 1) < region.height();
     }
 
-    /** Whole tiles keep threads busier than shared steps do, once there are enough of them. */
-    private boolean isTileByThread(int threads) {
-        return tiles.size() >= 2 * threads;
+    private Errands.Spread spread(int threads) {
+        return tiles.size() == 1 ? Errands.Spread.inTurn(threads) : Errands.Spread.of(tiles.size(), threads);
     }
 
     public Need need(int threads) {
         long sums = latents.area() * OUTPUTS * Short.BYTES;
-        Need one = network.firstGroupsNeed(header.grid(), isTileByThread(threads) ? 1 : threads);
-        return one.plus(new Need("", sums, sums)).plusPerhaps(isTileByThread(threads) ? (threads - 1) * one.most() : 0);
+        Need one = network.firstGroupsNeed(header.grid(), spread(threads).threads());
+        return one.plus(new Need("", sums, sums))
+                .plusPerhaps(Math.max(0, spread(threads).atOnce() - 1) * one.most());
     }
 
     /** The sink gets each {@link PreviewHead#CELL cell} that the region touches as one pixel, with its place counted in cells. */
@@ -75,7 +75,8 @@ public final class Preview {
         float[] weights = head.at(header.quality());
         short[][] sums = new short[latents.height()][latents.width() * OUTPUTS];
         AtomicInteger done = new AtomicInteger();
-        BiConsumer<Integer, Workers> decodeTile = (tile, threads) -> {
+        Errands.run(workers, spread(workers.threads()), tiles.size(), (index, threads) -> {
+            int tile = tiles.get(index);
             Rect place = header.grid().latents(tile);
             Rect part = place.grow(1).intersect(latents);
             network.firstGroups(
@@ -91,13 +92,7 @@ public final class Preview {
                             part.within(place),
                             (y, values, at) -> add(values, at, part, sums[place.y() + y - latents.y()])));
             progress.report(done.incrementAndGet() / (double) tiles.size());
-        };
-        if (isTileByThread(workers.threads())) {
-            workers.forEach(
-                    tiles.size(), (i, worker) -> decodeTile.accept(tiles.get(i), new Workers(Runnable::run, 1)));
-        } else {
-            tiles.forEach(tile -> decodeTile.accept(tile, workers));
-        }
+        });
         Rect cells = region.cells(CELL);
         workers.forEachInShares(cells.height(), (row, worker) -> write(sums, cells, cells.y() + row, out));
     }

@@ -6,9 +6,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +15,8 @@ import org.jspecify.annotations.Nullable;
  * slows a call but cannot block it.
  */
 public final class Workers implements AutoCloseable {
-    /** Steps last a fraction of a millisecond, less than waking a thread can take, so a waiting thread stays awake. */
-    private static final long PATIENCE_NANOS = 2_000_000;
-
-    private static final long SPIN_NANOS = 20_000;
-
     /** A virtual thread keeps its carrier until it yields, and a call may last seconds. */
     private static final long YIELD_NANOS = 10_000_000;
-
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** One of several pieces of work. */
     public interface Task {
@@ -32,12 +24,17 @@ public final class Workers implements AutoCloseable {
         void run(int index, int worker);
     }
 
-    private final Executor executor;
+    private final Crew crew;
     private final int threads;
-    private final AtomicIntegerArray hired;
+
+    /** The member of the crew that calls {@link #forEach}. It is worker 0. */
+    private final int leader;
+
+    /** For an errand: which workers' numbers are in use, and when to give up. In the call's own team each member has its own number. */
+    private final @Nullable AtomicIntegerArray seats;
+
+    private final @Nullable BooleanSupplier stopped;
     private volatile @Nullable Job job;
-    private volatile boolean closed;
-    private final boolean sharesCores;
     private long lastYield = System.nanoTime();
 
     public Workers(Executor executor, int threads) {
@@ -45,10 +42,17 @@ public final class Workers implements AutoCloseable {
     }
 
     private Workers(Executor executor, int threads, boolean sharesCores) {
-        this.executor = executor;
-        this.threads = MemoryBudget.threads(threads);
-        this.hired = new AtomicIntegerArray(this.threads);
-        this.sharesCores = sharesCores;
+        this(new Crew(executor, MemoryBudget.threads(threads), sharesCores), MemoryBudget.threads(threads), 0, null);
+    }
+
+    /** @param stopped null for the call's own team */
+    Workers(Crew crew, int threads, int leader, @Nullable BooleanSupplier stopped) {
+        this.crew = crew;
+        this.threads = threads;
+        this.leader = leader;
+        this.stopped = stopped;
+        this.seats = stopped == null ? null : new AtomicIntegerArray(threads);
+        crew.teams.add(this);
     }
 
     /** What one call of the API does with its threads. */
@@ -93,133 +97,46 @@ public final class Workers implements AutoCloseable {
     }
 
     private void run(int count, int shares, Task task) {
-        Thread caller = Thread.currentThread();
         if (System.nanoTime() - lastYield > YIELD_NANOS) {
             Thread.yield();
             lastYield = System.nanoTime();
         }
-        Job current = new Job(count, shares, task, caller);
+        Job current = new Job(count, shares, task, stopped == null ? Thread.currentThread()::isInterrupted : stopped);
         job = current;
-        for (int worker = 1; worker < Math.min(usefulThreads(), count); worker++) {
-            hire(worker, caller);
-        }
-        current.work(0);
-        long since = System.nanoTime();
-        while (current.unfinished.get() > 0) {
-            if (!waitBriefly(since)) {
-                LockSupport.parkNanos(SPIN_NANOS);
-            }
-        }
+        crew.hire(count);
+        crew.finish(current, 0, leader);
         job = null;
-        Throwable failure = current.failure;
-        if (failure != null) {
-            throw Workers.<RuntimeException>unchanged(failure);
+        current.<RuntimeException>rethrow();
+    }
+
+    /** Lets a member of the crew help with the present step. Returns whether there was something to do. */
+    boolean runOneTask(int member) {
+        Job current = job;
+        if (current == null || !current.isOpen() || member == leader) {
+            return false;
+        } else if (seats == null) {
+            return current.runOne(member);
         }
-    }
-
-    /** Calls that run side by side divide the cores. A helper without a core would keep its whole call waiting at every step. */
-    private int usefulThreads() {
-        int calls = sharesCores ? MemoryBudget.QUEUE.running() : 1;
-        return calls <= 1 ? threads : Math.min(threads, (CORES + calls - 1) / calls);
-    }
-
-    /** Throws even a checked exception as it is, which is what the listener that threw it expects. */
-    @SuppressWarnings("unchecked")
-    private static <T extends Throwable> T unchanged(Throwable failure) throws T {
-        throw (T) failure;
-    }
-
-    private void hire(int worker, Thread caller) {
-        if (hired.compareAndSet(worker, 0, 1)) {
-            try {
-                executor.execute(() -> help(worker, caller));
-            } catch (RuntimeException | OutOfMemoryError refused) {
-                // The others do its share. Leaving now would free memory that they are still writing.
-                hired.set(worker, 0);
+        for (int i = 0; i < threads - 1; i++) {
+            int seat = 1 + (member + i) % (threads - 1);
+            if (seats.get(seat) == 0 && seats.compareAndSet(seat, 0, 1)) {
+                boolean worked = current.runOne(seat);
+                seats.set(seat, 0);
+                return worked;
             }
         }
+        return false;
     }
 
-    private void help(int worker, Thread caller) {
-        // An executor may run this on the calling thread, which has no use for waiting on itself.
-        long since = System.nanoTime();
-        while (!closed && Thread.currentThread() != caller && worker < usefulThreads()) {
-            Job current = job;
-            if (current != null && current.work(worker)) {
-                since = System.nanoTime();
-            } else if (!waitBriefly(since)) {
-                break;
-            }
-        }
-        hired.set(worker, 0);
-    }
-
-    private static boolean waitBriefly(long since) {
-        long waited = System.nanoTime() - since;
-        if (waited < SPIN_NANOS) {
-            Thread.onSpinWait();
-        } else {
-            Thread.yield();
-        }
-        return waited < PATIENCE_NANOS;
+    Crew crew() {
+        return crew;
     }
 
     @Override
     public void close() {
-        closed = true;
-    }
-
-    private static final class Job {
-        private final int count;
-        private final Task task;
-        private final Thread caller;
-        private final int shares;
-        private final AtomicIntegerArray begun;
-        private final AtomicInteger unfinished;
-        private volatile @Nullable Throwable failure;
-
-        Job(int count, int shares, Task task, Thread caller) {
-            this.shares = shares;
-            this.begun = new AtomicIntegerArray(shares);
-            this.count = count;
-            this.task = task;
-            this.caller = caller;
-            this.unfinished = new AtomicInteger(count);
-        }
-
-        /** Returns whether there was anything left to do. */
-        boolean work(int worker) {
-            boolean worked = false;
-            for (int i = 0; i < shares; i++) {
-                int share = (worker + i) % shares;
-                int first = (int) ((long) count * share / shares);
-                int size = (int) ((long) count * (share + 1) / shares) - first;
-                while (begun.get(share) < size) {
-                    int index = begun.getAndIncrement(share);
-                    if (index < size) {
-                        run(first + index, worker);
-                        worked = true;
-                    }
-                }
-            }
-            return worked;
-        }
-
-        private void run(int index, int worker) {
-            try {
-                if (caller.isInterrupted()) {
-                    throw new CancellationException("interrupted");
-                }
-                if (failure == null) {
-                    task.run(index, worker);
-                }
-            } catch (Throwable e) {
-                // Kotlin and Scala throw checked exceptions undeclared. Letting one pass would skip the wait for the
-                // other threads.
-                failure = e;
-            } finally {
-                unfinished.decrementAndGet();
-            }
+        crew.teams.remove(this);
+        if (seats == null) {
+            crew.close();
         }
     }
 
