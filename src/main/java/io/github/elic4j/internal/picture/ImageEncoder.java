@@ -14,7 +14,9 @@ import io.github.elic4j.internal.latent.LatentObserver;
 import io.github.elic4j.internal.latent.NetworkCoder;
 import io.github.elic4j.internal.model.Quality;
 import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.PixelSource;
 import io.github.elic4j.internal.pixels.Profiles;
+import io.github.elic4j.internal.pixels.VisibleColours;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
@@ -49,13 +51,14 @@ public final class ImageEncoder {
 
         PixelReader pixels = PixelReader.of(image);
         byte[] profile = options.metadata().iccProfile().orElseGet(pixels::profile);
+        PixelSource visible = VisibleColours.of(pixels);
         Colour colour =
-                pixels.isGrey() ? Colour.GREY : PictureEncoder.colourOf(pixels, pixels.width(), pixels.height());
+                pixels.isGrey() ? Colour.GREY : PictureEncoder.colourOf(visible, pixels.width(), pixels.height());
         Layout layout = new Layout(pixels.width(), pixels.height(), suitedTo(profile, colour), pixels.hasAlpha());
         PictureEncoder encoder = new PictureEncoder(
                 layout,
                 TileGrid.DEFAULT_TILE_LATENTS,
-                pixels,
+                visible,
                 chunks(profile, options.metadata()),
                 model,
                 options,
@@ -87,7 +90,7 @@ public final class ImageEncoder {
         return new PictureEncoder(
                         layout,
                         TileGrid.DEFAULT_TILE_LATENTS,
-                        PixelReader.of(image),
+                        VisibleColours.of(PixelReader.of(image)),
                         List.of(),
                         model,
                         options.withNetworkOnly(true),
@@ -99,14 +102,20 @@ public final class ImageEncoder {
             throws ElicException {
         int width = image.getWidth();
         int height = image.getHeight();
-        Need held = new Need("encoding a " + width + "x" + height + " picture", bytesOf(image), 0);
+        long fill = image.getColorModel().hasAlpha() ? VisibleColours.bytes(width, height) : 0;
+        Need held = new Need("encoding a " + width + "x" + height + " picture", bytesOf(image), fill);
         Claim.await(held.plus(need(width, height, options, model, workers.threads())), width, height);
     }
 
-    /** The working memory that a codec will take for a picture that does not exist yet. */
+    /** The working memory that a codec will take for a picture that does not exist yet, and so may have alpha. */
     public static Need need(int width, int height, EncodeOptions options, ElicCodec codec) {
         return need(
-                width, height, options, CodingModel.of(codec.modelFor(options)), MemoryBudget.threads(codec.threads()));
+                        width,
+                        height,
+                        options,
+                        CodingModel.of(codec.modelFor(options)),
+                        MemoryBudget.threads(codec.threads()))
+                .plusPerhaps(VisibleColours.bytes(width, height));
     }
 
     private static Need need(int width, int height, EncodeOptions options, CodingModel model, int threads) {

@@ -44,11 +44,12 @@ public final class PixelReader implements PixelSource {
         return raster.getHeight();
     }
 
-    /** Whether the colour model holds greys alone. The pixels are not looked at. */
+    /** Whether the colour model shows greys alone. The pixels are not looked at. */
     public boolean isGrey() {
         if (model instanceof IndexColorModel palette) {
             for (int i = 0; i < palette.getMapSize(); i++) {
-                if (palette.getRed(i) != palette.getGreen(i) || palette.getBlue(i) != palette.getGreen(i)) {
+                boolean neutral = palette.getRed(i) == palette.getGreen(i) && palette.getBlue(i) == palette.getGreen(i);
+                if (!neutral && palette.getAlpha(i) != 0) {
                     return false;
                 }
             }
