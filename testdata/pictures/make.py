@@ -1,4 +1,4 @@
-"""Makes the files of this folder from ../photos/coffee.png. Needs ImageMagick 6, exiftool and libwebp's tools.
+"""Makes the files of this folder from ../photos/coffee.png. Needs ImageMagick 6, exiftool, tiffcp and libwebp's tools.
 
     python3 make.py SRGB.icc
 """
@@ -144,6 +144,8 @@ tag("turned.png", f"-EXIF:Orientation=6 {NOTES}")
 convert("palette.gif", "rgba.miff -colors 32")
 convert("profile.gif", "rgb.ppm -colors 32 -profile wide.icc")
 convert("offset.gif", "rgb.ppm -colors 32 -repage 40x30+3+2")
+convert("interlaced.gif", "rgb.ppm -colors 32 -interlace GIF")
+convert("os2.bmp", "rgb.ppm -colors 16 -type Palette", "bmp2:")
 convert("rgb.bmp", "rgb.ppm", "bmp3:")
 convert("alpha.bmp", "rgba.miff")
 convert("alpha16.bmp", "rgba.miff -define bmp:subtype=ARGB1555")
@@ -162,6 +164,11 @@ convert("cmyk.tif", "rgb.ppm -colorspace CMYK -compress Zip")
 convert("cmyk-profile.tif", "rgb.ppm -colorspace CMYK -profile inks.icc -compress Zip")
 convert("thumbnail.tif", "thumbnail.jpg rgb.ppm -compress Zip")
 tag("thumbnail.tif", "-IFD0:SubfileType=1")
+convert("tiles12.tif", "grey.pgm -depth 12 -compress Zip -define tiff:tile-geometry=16x16")
+convert("webp.tif", "rgb.ppm -compress WebP -define tiff:tile-geometry=32x16")
+convert("float-predictor.tif", "rgb.ppm -define quantum:format=floating-point -depth 16 -compress Zip")
+run("tiffcp -c jpeg:r:92 -p separate -r 16 planar.tif planar-jpeg.tif")
+made.append("planar-jpeg.tif")
 
 webp("lossy.webp", "rgb.ppm", "-q 90")
 webp("alpha.webp", "alpha.png", "-q 90")
@@ -188,6 +195,18 @@ for name in made:
     managed = f"-profile {SRGB}" if "profile" in name or name in ("camera.jpg", "turned.tif") else ""
     view = VIEWED.get(name, f"{name} -auto-orient {managed}")
     run(f"convert {view} -colorspace sRGB -strip +repage {PLAIN} png32:{HERE}/expected/{name}.png")
+
+# Lossy WebP with every kind of loop filter, beside saturated colour, and what libwebp makes of it.
+(HERE / "lossy").mkdir(exist_ok=True)
+run(f"convert {HERE}/../photos/coffee.png -resize 83x67! -strip +antialias -fill red -draw 'rectangle 48,0 82,34'"
+    " -fill blue -draw 'circle 12,50 12,61' -stroke lime -draw 'line 0,0 82,66' -depth 8 vivid.ppm")
+run("cwebp -quiet -q 8 -f 100 -sns 100 vivid.ppm -o coarse.webp")
+run("cwebp -quiet -q 100 -segments 1 vivid.ppm -o fine.webp")
+run("cwebp -quiet -q 50 -nostrong -sharpness 5 vivid.ppm -o simple-filter.webp")
+run("convert vivid.ppm -define webp:partitions=2 -define webp:method=1 -define webp:filter-sharpness=2 partitions.webp")
+for name in "coarse.webp", "fine.webp", "simple-filter.webp", "partitions.webp":
+    (HERE / "lossy" / name).write_bytes((WORK / name).read_bytes())
+    run(f"dwebp -quiet {name} -o {HERE}/lossy/{name}.png")
 
 made.clear()
 convert("animation.gif", "rgb.ppm grey.pgm -resize 25%")

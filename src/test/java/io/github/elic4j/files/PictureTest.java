@@ -19,7 +19,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,9 +50,7 @@ class PictureTest {
     void looksAsImageMagickShowsIt(Path file) throws IOException {
         BufferedImage image = Picture.read(file, LIMIT).image();
         BufferedImage expected = Pictures.expected(file);
-        // Lossy WebP's colour is interpolated after clipping here, and before it in libwebp.
-        boolean lossyWebp = Files.readString(file, StandardCharsets.ISO_8859_1).contains("VP8 ");
-        assertThat(Pictures.distance(image, expected)).isLessThan(lossyWebp ? 1.5 : 1);
+        assertThat(Pictures.distance(image, expected)).isLessThan(1);
         assertThat(Pictures.alpha(image)).isEqualTo(Pictures.alpha(expected));
     }
 
@@ -143,9 +140,25 @@ class PictureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'',empty", "BMW service notes of 2019,not a PNG", "....ftypheic,HEIC"})
+    @CsvSource({
+        "'',empty",
+        "BMW service notes of 2019,not a PNG",
+        "....ftypheic,HEIC",
+        "....ftypavif,AVIF",
+        "....ftypcrx ....,raw",
+        "FUJIFILMCCD-RAW 0201,raw",
+        "IIRO....,raw",
+        "'\377\n..',JPEG XL",
+        "'....JXL \r\n.',JPEG XL",
+        "'....jP  \r\n.',JPEG 2000",
+        "8BPS,Photoshop",
+        "'#?RADIANCE',HDR",
+        "P6 640 480 255,Netpbm"
+    })
     void otherFilesAreNamedForWhatTheyAre(String content, String message) {
-        assertThat(refusal(Bytes.of(content), LIMIT)).hasMessageContaining(message);
+        ElicException refusal = refusal(Bytes.of(content), LIMIT);
+        assertThat(refusal).hasMessageContaining(message);
+        assertThat(refusal.reason()).isEqualTo(Reason.UNSUPPORTED);
     }
 
     @ParameterizedTest

@@ -1,5 +1,11 @@
 package io.github.elic4j.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.elic4j.ElicException;
+import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.files.Picture;
 import io.github.elic4j.internal.pixels.PixelReader;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -34,6 +40,18 @@ public final class Pictures {
     public static BufferedImage expected(Path file) throws IOException {
         return ImageIO.read(
                 FOLDER.resolve("expected/" + file.getFileName() + ".png").toFile());
+    }
+
+    /** A small file's samples. */
+    public static BufferedImage read(byte[] file) throws IOException {
+        return Picture.read(file, 1 << 20).samples();
+    }
+
+    public static void assertRefused(byte[] file, Reason reason, String cause) {
+        assertThatThrownBy(() -> read(file))
+                .hasMessageContaining(cause)
+                .isInstanceOfSatisfying(
+                        ElicException.class, e -> assertThat(e.reason()).isEqualTo(reason));
     }
 
     public static byte[] profile(String name) {

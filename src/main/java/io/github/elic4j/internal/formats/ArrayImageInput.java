@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.formats;
 
+import java.io.EOFException;
+import java.io.UncheckedIOException;
 import javax.imageio.stream.ImageInputStreamImpl;
 
 /**
@@ -8,22 +10,40 @@ import javax.imageio.stream.ImageInputStreamImpl;
  */
 final class ArrayImageInput extends ImageInputStreamImpl {
     private final byte[] bytes;
+    private final boolean failsAtEnd;
 
     ArrayImageInput(byte[] bytes) {
+        this(bytes, false);
+    }
+
+    private ArrayImageInput(byte[] bytes, boolean failsAtEnd) {
         this.bytes = bytes;
+        this.failsAtEnd = failsAtEnd;
+    }
+
+    /** For a decoder that catches {@code EOFException} and carries on. */
+    static ArrayImageInput failingAtItsEnd(byte[] bytes) {
+        return new ArrayImageInput(bytes, true);
+    }
+
+    private int end() {
+        if (failsAtEnd) {
+            throw new UncheckedIOException(new EOFException());
+        }
+        return -1;
     }
 
     @Override
     public int read() {
         bitOffset = 0;
-        return streamPos < bytes.length ? bytes[(int) streamPos++] & 255 : -1;
+        return streamPos < bytes.length ? bytes[(int) streamPos++] & 255 : end();
     }
 
     @Override
     public int read(byte[] into, int offset, int length) {
         bitOffset = 0;
         if (streamPos >= bytes.length) {
-            return length == 0 ? 0 : -1;
+            return length == 0 ? 0 : end();
         }
         int count = (int) Math.min(length, bytes.length - streamPos);
         System.arraycopy(bytes, (int) streamPos, into, offset, count);

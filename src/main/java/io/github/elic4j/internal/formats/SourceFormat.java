@@ -3,9 +3,13 @@ package io.github.elic4j.internal.formats;
 import io.github.elic4j.Elic;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.internal.formats.decoders.BmpHeader;
+import io.github.elic4j.internal.formats.refusals.ForeignFormats;
+import io.github.elic4j.internal.formats.refusals.SampleRange;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Ifd;
 import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Failures;
 import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.OptionalDependency;
 import java.awt.image.BufferedImage;
@@ -18,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import javax.imageio.IIOException;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
@@ -58,8 +63,8 @@ public enum SourceFormat {
     }
 
     /** A call of a decoder that has its input and has passed the pixel limit. */
-    interface Read {
-        BufferedImage from(ImageReader reader, ImageReadParam param) throws IOException;
+    interface Read<T> {
+        T from(ImageReader reader, ImageReadParam param) throws IOException;
     }
 
     public static SourceFormat of(byte[] start) throws ElicException {
@@ -81,19 +86,24 @@ public enum SourceFormat {
             problem = "the file is empty";
         } else if (Elic.isElic(start)) {
             problem = "this is an .elic file already";
-        } else if (Bytes.has(start, 4, "ftyp")) {
-            problem = "a HEIC, AVIF or video file, " + problem;
+        } else {
+            problem = ForeignFormats.name(start).map(name -> name + ", ").orElse("") + problem;
         }
         throw new ElicException(Reason.UNSUPPORTED, problem);
     }
 
     /** The picture as stored: not yet upright, and with whatever profile the file names. */
     public StoredPicture read(byte[] file, long maxPixels) throws IOException {
-        return Claim.during(() -> walk(file, maxPixels));
+        return Claim.during(() -> {
+            Claim.awaitInput((long) FILE_COPIES * file.length);
+            StoredPicture stored = walk(file, maxPixels);
+            SampleRange.check(stored.samples(), stored.metadata().iccProfile().isPresent());
+            return stored;
+        });
     }
 
-    private StoredPicture walk(byte[] file, long maxPixels) throws ElicException {
-        Claim.awaitInput((long) FILE_COPIES * file.length);
+    /** Also for a file that lies inside another. */
+    StoredPicture walk(byte[] file, long maxPixels) throws ElicException {
         try {
             return switch (this) {
                 case PNG -> PngFile.read(file, maxPixels);
@@ -105,6 +115,8 @@ public enum SourceFormat {
             };
         } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
             throw truncated();
+        } catch (IIOException e) {
+            throw damaged(Failures.describe(e));
         }
     }
 
@@ -112,7 +124,7 @@ public enum SourceFormat {
         return decode(file, index, maxPixels, (reader, param) -> reader.read(index, param));
     }
 
-    BufferedImage decode(byte[] file, int index, long maxPixels, Read read) throws ElicException {
+    <T> T decode(byte[] file, int index, long maxPixels, Read<T> read) throws ElicException {
         ImageReader reader = newReader();
         try {
             List<String> warnings = new ArrayList<>();
@@ -122,7 +134,7 @@ public enum SourceFormat {
             long height = reader.getHeight(index);
             checkSize(width, height, maxPixels);
             awaitMemory(width, height, rasterBits(reader, index));
-            BufferedImage image = read.from(reader, reader.getDefaultReadParam());
+            T image = read.from(reader, reader.getDefaultReadParam());
             for (String warning : warnings) {
                 if (JPEG_DAMAGE.stream().anyMatch(warning::contains)) {
                     throw damaged(warning);
@@ -146,7 +158,9 @@ public enum SourceFormat {
      */
     public static long pixels(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return of(in.readNBytes(SourceFormat.SIGNATURE_BYTES)).headerPixels(file);
+            byte[] start = in.readNBytes(BmpHeader.SIZE_END);
+            SourceFormat format = of(start);
+            return format == BMP ? BmpHeader.pixels(start) : format.headerPixels(file);
         }
     }
 
@@ -177,6 +191,12 @@ public enum SourceFormat {
         }
         if (cause instanceof EOFException) {
             return truncated();
+        }
+        if (this == TIFF
+                && cause instanceof IIOException
+                && Failures.describe(cause).matches("Un(supported|known) .*")) {
+            return new ElicException(
+                    Reason.UNSUPPORTED, "the TIFF file is of a kind that is not read: " + cause.getMessage(), failure);
         }
         String detail = cause instanceof IOException && cause.getMessage() != null ? ": " + cause.getMessage() : "";
         return new ElicException(
@@ -216,7 +236,7 @@ public enum SourceFormat {
         return type == null ? Integer.SIZE : type.getColorModel().getPixelSize();
     }
 
-    private void checkSize(long width, long height, long maxPixels) throws ElicException {
+    void checkSize(long width, long height, long maxPixels) throws ElicException {
         if (width <= 0 || height <= 0) {
             throw damaged("its size is " + width + "x" + height);
         }

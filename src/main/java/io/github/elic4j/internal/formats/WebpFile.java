@@ -1,8 +1,11 @@
 package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.internal.formats.decoders.WebpAlpha;
+import io.github.elic4j.internal.formats.lossy.Vp8Decoder;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Exif;
+import java.awt.Dimension;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.awt.image.WritableRaster;
@@ -11,12 +14,15 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import javax.imageio.IIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a WebP of one frame. */
 final class WebpFile {
     private static final int FLAGS_AT = 20;
-    private static final int HAS_PROFILE = 0x20;
+    private static final int ANIMATED = 2;
+    private static final int HAS_EXIF = 8;
+    private static final int HAS_XMP = 4;
     private static final int FRAME_HEADER_BYTES = 16;
 
     private final byte[] file;
@@ -31,7 +37,7 @@ final class WebpFile {
         numbers = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    static StoredPicture read(byte[] file, long maxPixels) throws ElicException {
+    static StoredPicture read(byte[] file, long maxPixels) throws ElicException, IIOException {
         WebpFile webp = new WebpFile(file);
         webp.walk();
         byte[] exif = webp.chunk("EXIF");
@@ -42,13 +48,13 @@ final class WebpFile {
                 webp.chunk("XMP "));
     }
 
+    /** The size that the file gives for itself may be wrong either way; those of the chunks count. */
     private void walk() throws ElicException {
-        Objects.checkFromIndexSize(8, numbers.getInt(4), file.length);
-        int end = 8 + numbers.getInt(4);
-        for (int at = 12; at + 8 <= end; ) {
+        long end = 8 + Integer.toUnsignedLong(numbers.getInt(4));
+        for (int at = 12; at <= file.length - 8 && (at + 8 <= end || !hasPicture()); ) {
             String type = Bytes.text(file, at, 4);
             int length = numbers.getInt(at + 4);
-            Objects.checkFromIndexSize(at + 8, length, end);
+            Objects.checkFromIndexSize(at + 8, length, file.length);
             chunks.putIfAbsent(type, at + 8);
             if (type.equals("ANMF")) {
                 frames++;
@@ -59,6 +65,20 @@ final class WebpFile {
         if (frames > 1) {
             throw SourceFormat.WEBP.severalPictures(frames, "frames");
         }
+        if (end > file.length + 1L && (!hasPicture() || promisesMore())) {
+            throw SourceFormat.WEBP.truncated();
+        }
+    }
+
+    private boolean hasPicture() {
+        return chunks.containsKey("VP8 ") || chunks.containsKey("VP8L");
+    }
+
+    private boolean promisesMore() {
+        int flags = Bytes.has(file, 12, "VP8X") ? file[FLAGS_AT] : 0;
+        return (flags & ANIMATED) != 0
+                || ((flags & HAS_EXIF) != 0 && !chunks.containsKey("EXIF"))
+                || ((flags & HAS_XMP) != 0 && !chunks.containsKey("XMP "));
     }
 
     private byte @Nullable [] chunk(String type) {
@@ -66,32 +86,21 @@ final class WebpFile {
         return at == null ? null : Bytes.slice(file, at, numbers.getInt(at - 4));
     }
 
-    private BufferedImage decode(long maxPixels) throws ElicException {
-        boolean extended = Bytes.has(file, 12, "VP8X");
+    private BufferedImage decode(long maxPixels) throws ElicException, IIOException {
         Integer frameAt = chunks.get("ANMF");
         if (frameAt != null) {
             // The canvas may be far larger than its frame, and a call waits only once.
             SourceFormat.WEBP.admit(1 + int24(FLAGS_AT + 4), 1 + int24(FLAGS_AT + 7), maxPixels);
         }
-        Integer lossy = chunks.get("VP8 ");
+        byte[] lossy = chunk("VP8 ");
+        byte[] lossless = chunk("VP8L");
+        BufferedImage frame;
         if (lossy != null) {
-            SourceFormat.WEBP.admit(
-                    numbers.getChar(lossy + 6) & 0x3fff, numbers.getChar(lossy + 8) & 0x3fff, maxPixels);
-        } else if (!chunks.containsKey("VP8L")) {
+            frame = decodeLossy(lossy, maxPixels);
+        } else if (lossless != null) {
+            frame = decodeLossless(lossless, maxPixels);
+        } else {
             throw SourceFormat.WEBP.damaged("it holds no picture");
-        }
-        byte[] unprofiled = file.clone();
-        if (extended) {
-            unprofiled[FLAGS_AT] &= ~HAS_PROFILE; // or the decoder converts to sRGB and clips
-        }
-        BufferedImage frame = SourceFormat.WEBP.decode(unprofiled, 0, maxPixels);
-        if (lossy != null) {
-            ChromaInterpolation.apply(frame.getRaster());
-        }
-        byte[] alpha = chunk("ALPH");
-        WritableRaster alphaRaster = frame.getAlphaRaster();
-        if (alpha != null && alphaRaster != null && (alpha[0] & 3) == 0) {
-            storeUncompressed(alpha, alphaRaster);
         }
         if (frameAt == null) {
             return frame;
@@ -108,28 +117,35 @@ final class WebpFile {
         return numbers.getInt(at) & 0xffffff;
     }
 
-    /** libwebp leaves alpha uncompressed when that is smaller, and TwelveMonkeys then makes the picture opaque. */
-    private static void storeUncompressed(byte[] chunk, WritableRaster alpha) {
-        int filter = chunk[0] >> 2 & 3;
-        int width = alpha.getWidth();
-        int[] above = new int[width];
-        for (int y = 0; y < alpha.getHeight(); y++) {
-            int[] row = new int[width];
-            for (int x = 0; x < width; x++) {
-                int predicted;
-                if (filter == 0) {
-                    predicted = 0;
-                } else if (x == 0 || (filter == 2 && y > 0)) {
-                    predicted = above[x];
-                } else if (y == 0 || filter == 1) {
-                    predicted = row[x - 1];
-                } else {
-                    predicted = Math.max(0, Math.min(255, row[x - 1] + above[x] - above[x - 1]));
-                }
-                row[x] = (chunk[1 + y * width + x] + predicted) & 255;
-            }
-            alpha.setSamples(0, y, width, 1, 0, row);
-            above = row;
+    private BufferedImage decodeLossy(byte[] frame, long maxPixels) throws ElicException, IIOException {
+        Dimension size = Vp8Decoder.size(frame);
+        SourceFormat.WEBP.admit(size.width, size.height, maxPixels);
+        byte[] alpha = chunk("ALPH");
+        BufferedImage image = new BufferedImage(
+                size.width, size.height, alpha == null ? BufferedImage.TYPE_3BYTE_BGR : BufferedImage.TYPE_4BYTE_ABGR);
+        WritableRaster raster = image.getRaster();
+        if (alpha != null) {
+            byte[] lossless = WebpAlpha.asLosslessPicture(alpha, size.width, size.height);
+            WebpAlpha.decode(
+                    alpha,
+                    lossless == null
+                            ? null
+                            : decodeLossless(lossless, maxPixels).getRaster(),
+                    image.getAlphaRaster());
         }
+        Vp8Decoder.decode(frame, raster.createWritableChild(0, 0, size.width, size.height, 0, 0, new int[] {0, 1, 2}));
+        return image;
+    }
+
+    /** The decoder gets the one chunk. It would apply a profile and clip, and it refuses an untidy file. */
+    private static BufferedImage decodeLossless(byte[] picture, long maxPixels) throws ElicException {
+        // It reads a long ahead, and goes on making up pixels when its input ends.
+        ByteBuffer plain = ByteBuffer.allocate(20 + picture.length + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        plain.put(Bytes.of("RIFF")).putInt(12 + picture.length);
+        plain.put(Bytes.of("WEBPVP8L")).putInt(picture.length).put(picture);
+        return SourceFormat.WEBP.decode(plain.array(), 0, maxPixels, (reader, param) -> {
+            reader.setInput(ArrayImageInput.failingAtItsEnd(plain.array()));
+            return reader.read(0, param);
+        });
     }
 }
