@@ -8,6 +8,7 @@ import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.Samples;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,6 +38,22 @@ class WebpFileTest {
     void theSizeOfTheWholeFileMayBeWrong(int size) throws IOException {
         assertThat(Pictures.rgb(read(file("alpha.webp").putInt(4, size).array())))
                 .isEqualTo(Pictures.rgb(read(file("alpha.webp").array())));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"alpha.webp", "raw-alpha.webp"})
+    void aSingleFrameLiesOnItsCanvas(String name) throws IOException {
+        byte[] still = file(name).array();
+        byte[] frame = Bytes.from(still, 30);
+        ByteBuffer out = ByteBuffer.allocate(54 + frame.length).order(ByteOrder.LITTLE_ENDIAN);
+        out.put(still, 0, 30).putInt(4, out.capacity() - 8).put(20, (byte) 0x12).put(24, (byte) 49);
+        out.put(Bytes.of("ANMF")).putInt(16 + frame.length);
+        out.put(Bytes.of("\2\0\0\0\0\0")).put(still, 24, 6).putInt(0).put(frame);
+        BufferedImage canvas = read(out.array());
+        assertThat(canvas.getWidth()).isEqualTo(50);
+        assertThat(canvas.getRGB(0, 0)).isZero();
+        assertThat(Pictures.distance(canvas.getSubimage(4, 0, 36, 24), read(still)))
+                .isZero();
     }
 
     @Test

@@ -148,12 +148,10 @@ final class TiffFile {
             SourceFormat.TIFF.admit(page.width(), page.height(), maxPixels);
             return TiffPieces.decode(file, page, page.isJpeg() ? TiffFile::jpegSamples : TiffFile::webpSamples);
         }
-        // The limit has been applied, and the input may be a part of a tile wider than the page.
+        // The input may be wider than the page by a part of a tile.
+        long inputPixels = ((long) page.width() + page.pieceWidth()) * page.height();
         return SourceFormat.TIFF.decode(
-                TiffPixels.input(file, page),
-                0,
-                Long.MAX_VALUE,
-                (reader, param) -> TiffPixels.read(reader, param, page));
+                TiffPixels.input(file, page), 0, inputPixels, (reader, param) -> TiffPixels.read(reader, param, page));
     }
 
     /**
