@@ -47,7 +47,10 @@ public final class Picture {
 
     /** An image as it is, with the profile of its colour space and no other metadata. */
     public static Picture of(BufferedImage image) {
-        return new Picture(new StoredPicture(image, PixelReader.of(image).profile(), null, null).normalised());
+        return new Picture(new StoredPicture(
+                        image,
+                        Metadata.none().withIccProfile(PixelReader.of(image).profile()))
+                .normalised());
     }
 
     /** Reads a file, unless its header gives more than {@code maxPixels}. */

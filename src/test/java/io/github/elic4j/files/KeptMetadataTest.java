@@ -26,6 +26,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -174,6 +177,23 @@ class KeptMetadataTest {
                 .isEqualTo(Pictures.rgb(
                         decoded(RichFiles.map(), DecodeOptions.defaults()).image()));
         back(RichFiles.map(), PictureFormat.PNG, "geotiff.tags", "tiff.tags");
+    }
+
+    @Test
+    void theOtherFormatsKeepWhatTheyHold() throws IOException {
+        String gif = Files.readString(Pictures.readable("palette.gif"), StandardCharsets.ISO_8859_1);
+        byte[] commented =
+                Bytes.of(gif.substring(0, gif.length() - 1) + "!\376\2Hi\6 there\0!\377\13Our app 1.0\1x\0;more");
+        byte[] webp = RichFiles.join(Files.readAllBytes(Pictures.readable("lossy.webp")), Bytes.of("note\2\0\0\0Hi"));
+        ByteBuffer.wrap(webp).order(ByteOrder.LITTLE_ENDIAN).putInt(4, webp.length - 8);
+        byte[] bmp = Files.readAllBytes(Pictures.readable("rgb.bmp"));
+        ByteBuffer.wrap(bmp).order(ByteOrder.LITTLE_ENDIAN).putInt(38, 11811).putInt(42, 5669);
+
+        assertThat(part(commented, Parts.COMMENT)).asString().isEqualTo("Hi there");
+        assertThat(part(commented, "Our0app0100.gif-extension")).asString().contains("Our app 1.0");
+        assertThat(part(commented, Parts.APPENDED)).asString().isEqualTo("more");
+        assertThat(part(webp, "note.webp-chunk")).asString().isEqualTo("Hi");
+        assertThat(part(bmp, Parts.DENSITY)).asString().isEqualTo("11811 5669 m");
     }
 
     @ParameterizedTest

@@ -1,8 +1,11 @@
 package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.decoders.GifPixels;
 import io.github.elic4j.internal.metadata.Bytes;
+import io.github.elic4j.internal.metadata.Density;
+import io.github.elic4j.internal.metadata.Parts;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
@@ -10,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import javax.imageio.IIOException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +24,14 @@ final class GifFile {
     /** XMP is not cut into blocks; a ramp of bytes after it leads a decoder to its end all the same. */
     private static final int XMP_RAMP_BYTES = 258;
 
+    private static final String COMMENT = "\376";
+
+    /** The loop count and the frame control mean nothing to a still picture. */
+    private static final List<String> OF_ANIMATION = List.of("\377\13NETSCAPE2.0", "\371");
+
     private static final String FRAME_CONTROL = "!\371\4";
     private static final int SCREEN_FLAGS_AT = 10;
+    private static final int PIXEL_SHAPE_AT = 12;
     private static final int FIRST_PALETTE_AT = 13;
     private static final int DESCRIPTOR_BYTES = 10;
     private static final int INTERLACED = 0x40;
@@ -29,6 +39,7 @@ final class GifFile {
     private final byte[] file;
     private byte @Nullable [] profile;
     private byte @Nullable [] xmp;
+    private final Parts parts = new Parts();
     private int frames;
     private int frameAt;
     private int transparentIndex = -1;
@@ -40,15 +51,19 @@ final class GifFile {
     static StoredPicture read(byte[] file, long maxPixels) throws ElicException, IIOException {
         GifFile gif = new GifFile(file);
         gif.walk();
-        return new StoredPicture(gif.decode(maxPixels), gif.profile, null, gif.xmp);
+        return new StoredPicture(
+                gif.decode(maxPixels),
+                Metadata.none().withIccProfile(gif.profile).withXmp(gif.xmp).withParts(gif.parts.list()));
     }
 
     /** Needs no trailer. Whether the frame is whole shows when it is decoded. */
     private void walk() throws ElicException {
         boolean frameAnnounced = true;
         boolean amongStrayBytes = false;
+        int blocksEnd = 0;
         int at = FIRST_PALETTE_AT + paletteBytes(file[SCREEN_FLAGS_AT]);
         while (at < file.length && (file[at] != ';' || amongStrayBytes)) {
+            blocksEnd = amongStrayBytes ? blocksEnd : at;
             if (file[at] == '!' && Bytes.has(file, at, FRAME_CONTROL)) {
                 if (frames == 0) {
                     transparentIndex = (file[at + 3] & 1) == 0 ? -1 : file[at + 6] & 255;
@@ -76,15 +91,27 @@ final class GifFile {
         } else if (frames == 0) {
             throw SourceFormat.GIF.damaged("it holds no picture");
         }
+        byte[] appended = Bytes.from(file, amongStrayBytes ? blocksEnd : Math.min(at + 1, file.length));
+        parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
+        int shape = file[PIXEL_SHAPE_AT] & 255;
+        parts.add(Parts.DENSITY, shape == 0 ? null : new Density(64, shape + 15, Density.Unit.NONE).part());
     }
 
-    private int afterExtension(int at) {
+    private int afterExtension(int at) throws ElicException {
         int end = afterBlocks(at + 2);
         int data = at + 1 + XMP.length();
         if (Bytes.has(file, at + 1, XMP) && end - data > XMP_RAMP_BYTES) {
             xmp = Bytes.slice(file, data, end - data - XMP_RAMP_BYTES);
         } else if (Bytes.has(file, at + 1, ICC)) {
             profile = joinedBlocks(data);
+        } else if (end <= file.length && Bytes.has(file, at + 1, COMMENT)) {
+            parts.add(Parts.COMMENT, joinedBlocks(at + 2));
+        } else if (end <= file.length && OF_ANIMATION.stream().noneMatch(start -> Bytes.has(file, at + 1, start))) {
+            boolean named = Bytes.has(file, at + 1, "\377\13");
+            parts.addUnknown(
+                    named ? Bytes.text(file, at + 3, 11) : "other",
+                    Parts.GIF_EXTENSION,
+                    Bytes.slice(file, at, end - at));
         }
         return end;
     }

@@ -26,11 +26,6 @@ public record StoredPicture(BufferedImage samples, Metadata metadata, int source
         this(samples, metadata, samples.getColorModel().getComponentSize(0));
     }
 
-    public StoredPicture(
-            BufferedImage samples, byte @Nullable [] profile, byte @Nullable [] exif, byte @Nullable [] xmp) {
-        this(samples, Metadata.none().withIccProfile(profile).withExif(exif).withXmp(xmp));
-    }
-
     /** Upright, in RGB or grey, and without a profile that could not be applied. */
     public StoredPicture normalised() {
         Orientation orientation = orientation();

@@ -2,6 +2,7 @@ package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
+import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.decoders.TiffPage;
 import io.github.elic4j.internal.formats.decoders.TiffPieces;
 import io.github.elic4j.internal.formats.decoders.TiffPixels;
@@ -31,7 +32,6 @@ final class TiffFile {
     private static final int OLD_SUBFILE_TYPE = 255;
     private static final int PAGE_NUMBER = 297;
     private static final int SUB_DIRECTORIES = 330;
-    private static final int PROFILE = 34675;
     private static final int DNG_VERSION = 50706;
     private static final Set<Integer> SENSOR_DATA = Set.of(32803, 34892);
     private static final int MAX_DIRECTORIES = 1000;
@@ -48,14 +48,14 @@ final class TiffFile {
         }
         TiffContents.check(pixels);
         TiffLayouts.check(pixels);
-        byte[] profile = page.bytes(PROFILE);
+        Metadata metadata = TiffMetadata.of(page);
         BufferedImage image = decode(file, pixels, maxPixels);
         TiffContents.checkPadding(pixels, image.getRaster());
         if (image.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK) {
             // TwelveMonkeys has taken whichever CMYK profile this machine has installed.
-            image = Cmyk.labelled(image, profile);
+            image = Cmyk.labelled(image, metadata.iccProfile().orElse(null));
         }
-        return new StoredPicture(image, TiffMetadata.of(page));
+        return new StoredPicture(image, metadata);
     }
 
     private static TiffPage onlyPage(byte[] file) throws ElicException {

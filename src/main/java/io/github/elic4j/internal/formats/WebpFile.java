@@ -1,10 +1,12 @@
 package io.github.elic4j.internal.formats;
 
 import io.github.elic4j.ElicException;
+import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.decoders.WebpAlpha;
 import io.github.elic4j.internal.formats.lossy.Vp8Decoder;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Exif;
+import io.github.elic4j.internal.metadata.Parts;
 import java.awt.Dimension;
 import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
@@ -14,6 +16,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import javax.imageio.IIOException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +28,15 @@ final class WebpFile {
     private static final int HAS_XMP = 4;
     private static final int FRAME_HEADER_BYTES = 16;
 
+    private static final Set<String> KNOWN =
+            Set.of("VP8X", "VP8 ", "VP8L", "ALPH", "ANIM", "ANMF", "ICCP", "EXIF", "XMP ");
+
     private final byte[] file;
     private final ByteBuffer numbers;
     /** Where the data of the first chunk of each type starts. */
     private final Map<String, Integer> chunks = new HashMap<>();
 
+    private final Parts parts = new Parts();
     private int frames;
 
     private WebpFile(byte[] file) {
@@ -43,20 +50,25 @@ final class WebpFile {
         byte[] exif = webp.chunk("EXIF");
         return new StoredPicture(
                 webp.decode(maxPixels),
-                webp.chunk("ICCP"),
-                exif == null ? null : Exif.withoutPrefix(exif),
-                webp.chunk("XMP "));
+                Metadata.none()
+                        .withIccProfile(webp.chunk("ICCP"))
+                        .withExif(exif == null ? null : Exif.withoutPrefix(exif))
+                        .withXmp(webp.chunk("XMP "))
+                        .withParts(webp.parts.list()));
     }
 
     /** The size that the file gives for itself may be wrong either way; those of the chunks count. */
     private void walk() throws ElicException {
         long end = 8 + Integer.toUnsignedLong(numbers.getInt(4));
-        for (int at = 12; at <= file.length - 8 && (at + 8 <= end || !hasPicture()); ) {
+        int at = 12;
+        while (at <= file.length - 8 && (at + 8 <= end || !hasPicture())) {
             String type = Bytes.text(file, at, 4);
             int length = numbers.getInt(at + 4);
             Objects.checkFromIndexSize(at + 8, length, file.length);
             chunks.putIfAbsent(type, at + 8);
-            if (type.equals("ANMF")) {
+            if (!KNOWN.contains(type)) {
+                parts.addUnknown(type, Parts.WEBP_CHUNK, Bytes.slice(file, at + 8, length));
+            } else if (type.equals("ANMF")) {
                 frames++;
                 length = FRAME_HEADER_BYTES; // Its own chunks follow.
             }
@@ -68,6 +80,8 @@ final class WebpFile {
         if (end > file.length + 1L && (!hasPicture() || promisesMore())) {
             throw SourceFormat.WEBP.truncated();
         }
+        byte[] appended = Bytes.from(file, Math.min(at, file.length));
+        parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
     }
 
     private boolean hasPicture() {

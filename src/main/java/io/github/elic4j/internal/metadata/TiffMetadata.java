@@ -57,6 +57,7 @@ public final class TiffMetadata {
 
     private TiffMetadata() {}
 
+    /** @throws IndexOutOfBoundsException if the file ends before the profile, on which the colours depend */
     public static Metadata of(Ifd page) throws ElicException {
         Parts parts = new Parts();
         parts.add(Parts.DENSITY, density(page));
@@ -69,7 +70,7 @@ public final class TiffMetadata {
         boolean hasExif =
                 page.number(Exif.ORIENTATION, 1) != 1 || page.entries().stream().anyMatch(entry -> isExif(entry.tag()));
         return Metadata.none()
-                .withIccProfile(sound(page, PROFILE))
+                .withIccProfile(page.bytes(PROFILE))
                 .withExif(hasExif ? block(page, tag -> isExif(tag) || LAYOUT.contains(tag)) : null)
                 .withXmp(sound(page, XMP))
                 .withParts(parts.list());
