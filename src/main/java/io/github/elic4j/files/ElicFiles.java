@@ -97,6 +97,6 @@ public final class ElicFiles {
         ContainerReader header = Headers.read(new ByteArrayInputStream(elic));
         Metadata metadata = MetadataEdits.decoded(
                 Headers.metadata(header), Headers.info(header), options, samples.getWidth(), samples.getHeight());
-        return new Picture(new StoredPicture(samples, metadata));
+        return new Picture(new StoredPicture(samples, metadata), codec);
     }
 }

@@ -1,5 +1,6 @@
 package io.github.elic4j.files;
 
+import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.internal.formats.SourceFormat;
@@ -13,6 +14,7 @@ import io.github.elic4j.internal.metadata.places.Places;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.runtime.Claim;
+import io.github.elic4j.internal.runtime.Workers;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PNG, JPEG, TIFF, WebP, BMP or GIF file, read by its content and turned upright, with all its metadata.
@@ -35,14 +38,22 @@ public final class Picture {
     private final Metadata metadata;
     private final int sourceBits;
 
-    private Picture(BufferedImage samples, Metadata metadata, int sourceBits) {
-        this.samples = samples;
-        this.metadata = metadata;
-        this.sourceBits = sourceBits;
+    /** Its threads write the picture. Without one, the caller's does. */
+    private final @Nullable ElicCodec decoder;
+
+    private Picture(BufferedImage samples, Metadata metadata, Picture source) {
+        this(new StoredPicture(samples, metadata, source.sourceBits), source.decoder);
     }
 
     Picture(StoredPicture stored) {
-        this(stored.samples(), stored.metadata(), stored.sourceBits());
+        this(stored, null);
+    }
+
+    Picture(StoredPicture stored, @Nullable ElicCodec decoder) {
+        this.samples = stored.samples();
+        this.metadata = stored.metadata();
+        this.sourceBits = stored.sourceBits();
+        this.decoder = decoder;
     }
 
     /** An image as it is, with the profile of its colour space and no other metadata. */
@@ -105,7 +116,7 @@ public final class Picture {
     /** This picture without its metadata. The profile stays, as the colours depend on it. */
     public Picture stripped() {
         return new Picture(
-                samples, Metadata.none().withIccProfile(metadata.iccProfile().orElse(null)), sourceBits);
+                samples, Metadata.none().withIccProfile(metadata.iccProfile().orElse(null)), this);
     }
 
     /**
@@ -113,12 +124,12 @@ public final class Picture {
      * looked into go as well. Captions and keywords stay, whatever places they mention.
      */
     public Picture withoutLocation() {
-        return new Picture(samples, Places.removedFrom(metadata), sourceBits);
+        return new Picture(samples, Places.removedFrom(metadata), this);
     }
 
     /** This picture converted to sRGB, without its profile. Colours outside sRGB are clipped. */
     public Picture inSrgb() throws ElicException {
-        return new Picture(image(), MetadataEdits.inSrgb(metadata), sourceBits);
+        return new Picture(image(), MetadataEdits.inSrgb(metadata), this);
     }
 
     /**
@@ -128,11 +139,14 @@ public final class Picture {
      * @throws ElicException before a byte is written, if the picture has transparency and the format has none
      */
     public List<String> write(PictureFormat format, OutputStream out) throws IOException {
-        return switch (format) {
-            case PNG -> PngWriter.write(PixelReader.of(samples), metadata, out);
-            case JPEG -> writeJpeg(JpegOptions.defaults(), out);
-            case TIFF -> TiffWriter.write(PixelReader.of(samples), metadata, out);
-        };
+        try (Workers workers =
+                decoder == null ? new Workers(Runnable::run, 1) : new Workers(decoder.executor(), decoder.threads())) {
+            return switch (format) {
+                case PNG -> PngWriter.write(PixelReader.of(samples), metadata, workers, out);
+                case JPEG -> writeJpeg(JpegOptions.defaults(), out);
+                case TIFF -> TiffWriter.write(PixelReader.of(samples), metadata, workers, out);
+            };
+        }
     }
 
     /** Like {@link #write}, with a quality and a background. */

@@ -18,6 +18,10 @@ record AvifCoder(double quality) implements Coder {
         return "quality " + whole();
     }
 
+    static String settings(long quality) {
+        return "avif({quality: " + quality + ", effort: 4, tune: 'iq', chromaSubsampling: '4:4:4'})";
+    }
+
     private long whole() {
         return Math.max(1, Math.round(quality));
     }
@@ -25,10 +29,7 @@ record AvifCoder(double quality) implements Coder {
     @Override
     public byte[] encode(BufferedImage picture) throws IOException {
         byte[] png = Tools.png(picture);
-        return Tools.once(
-                Sha256.shortHex(png) + "-" + whole() + ".avif",
-                () -> sharp(
-                        png, "avif({quality: " + whole() + ", effort: 4, tune: 'iq', chromaSubsampling: '4:4:4'})"));
+        return Tools.once(Sha256.shortHex(png) + "-" + whole() + ".avif", () -> sharp(png, settings(whole())));
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class Measurements {
             case "photo" -> photo(args[1], args[2], args[3]);
             case "official" -> official(args[1], args[2], args[3]);
             case "defaults" -> defaults();
-            case "scaling" -> scaling();
+            case "sizes" -> sizes();
             case "wrappers" -> {
                 wrappers(768, 512);
                 wrappers(2048, 1536);
@@ -88,22 +88,17 @@ public final class Measurements {
         }
     }
 
-    private static void scaling() throws Exception {
+    private static void sizes() throws Exception {
         for (int[] size : new int[][] {{128, 128}, {768, 512}, {2048, 1536}, {4000, 3000}, {8000, 6000}}) {
             BufferedImage photo = Subjects.photo(size[0], size[1]);
-            List<Work> works =
-                    new ArrayList<>(roundTrip(CODEC.toBuilder().threads(2).build(), photo, EncodeOptions.defaults()));
-            if (size[0] == 768 || size[0] == 2048) {
-                works.addAll(roundTrip(CODEC.toBuilder().threads(1).build(), photo, EncodeOptions.defaults()));
-            } else if (size[0] == 8000) {
+            List<Work> works = new ArrayList<>(roundTrip(CODEC, photo, EncodeOptions.defaults()));
+            if (size[0] == 8000) {
                 byte[] bytes = CODEC.encode(photo);
                 works.add(() -> CODEC.decode(bytes, DecodeOptions.defaults().withRegion(4000, 2950, 256, 256)));
             }
             double[] s = Stopwatch.best(2 * SECONDS, works.toArray(Work[]::new));
             printPerPixel(size[0], size[1], s);
-            if (s.length == 4) {
-                System.out.printf("; two threads against one %.2fx, %.2fx", s[2] / s[0], s[3] / s[1]);
-            } else if (s.length == 3) {
+            if (s.length == 3) {
                 System.out.printf("; a 256x256 region on a corner of four tiles %.1f%%", 100 * s[2] / s[1]);
             }
             System.out.println();

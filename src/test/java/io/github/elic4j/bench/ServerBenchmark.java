@@ -120,7 +120,7 @@ public final class ServerBenchmark {
     }
 
     private static void thumbnail() throws Exception {
-        Path upload = Path.of(Subjects.LARGE);
+        Path upload = Subjects.LARGE;
         ElicFiles.encode(CODEC, upload, STORED, EncodeOptions.defaults());
         byte[] file = Files.readAllBytes(STORED);
         Work small = () -> CODEC.decode(file, THUMBNAIL);
@@ -138,8 +138,7 @@ public final class ServerBenchmark {
     }
 
     private static void wide() throws Exception {
-        report("wide4mp.elic", () -> roundTrip(CODEC.decode(Path.of("../shared/images/reported/wide4mp.elic"))));
-        for (int[] size : new int[][] {{30_000, 500}, {1_000_000, 1}, {1, 1_000_000}}) {
+        for (int[] size : new int[][] {{30_000, 500}, {249_984, 16}, {1_000_000, 1}, {1, 1_000_000}}) {
             BufferedImage photo = Samples.photo(size[0], size[1]);
             report(size[0] + "x" + size[1], () -> roundTrip(photo));
         }

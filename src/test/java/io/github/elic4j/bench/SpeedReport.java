@@ -3,11 +3,13 @@ package io.github.elic4j.bench;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.github.elic4j.testing.Fixtures;
+import java.io.File;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import javax.imageio.ImageIO;
 
@@ -15,6 +17,7 @@ import javax.imageio.ImageIO;
 public final class SpeedReport {
     private static final String VECTORS = "--add-modules=jdk.incubator.vector";
     private static final Path WORK = Path.of("target/benchmark");
+    private static final String SMALL = WORK.resolve("small.png").toString();
     private static final Path LARGE = WORK.resolve("3mp.png");
     private static final List<String> JDKS = new ArrayList<>(List.of(System.getProperty("java.home")));
 
@@ -26,13 +29,16 @@ public final class SpeedReport {
         }
         Files.createDirectories(WORK);
         ImageIO.write(Subjects.photo(2048, 1536), "png", LARGE.toFile());
+        ImageIO.write(Subjects.photo(768, 512), "png", new File(SMALL));
         for (String section : args.length > 0
                 ? List.of(args)
-                : List.of("peers", "defaults", "scaling", "cold", "wrappers", "heap", "server")) {
+                : List.of("defaults", "sizes", "cores", "cold", "files", "jobs", "wrappers", "heap", "server")) {
             System.out.println("== " + section);
             switch (section) {
                 case "peers" -> peers();
-                case "defaults", "scaling" -> onEachJdk(VECTORS, section);
+                case "defaults", "sizes" -> onEachJdk(VECTORS, section);
+                case "cores", "files", "jobs", "codecs" ->
+                    System.out.println(java(JDKS.get(0), VECTORS, WaitBenchmark.class, section));
                 case "server" -> server();
                 case "cold" -> cold();
                 case "wrappers" -> wrappers();
@@ -48,7 +54,7 @@ public final class SpeedReport {
     }
 
     private static void peers() throws Exception {
-        for (String picture : List.of(Subjects.KODAK, LARGE.toString())) {
+        for (String picture : List.of(SMALL, LARGE.toString())) {
             String[] peer = bestPeer("models/compact.safetensors", picture);
             for (String flags : List.of(VECTORS, VECTORS + " -XX:UseAVX=2", "")) {
                 onEachJdk(flags, "photo", picture, peer[0], peer[1]);
@@ -58,19 +64,15 @@ public final class SpeedReport {
         try (OutputStream out = Files.newOutputStream(official)) {
             Fixtures.official().toSafetensors().write(out);
         }
-        onEachJdk(
-                VECTORS,
-                "official",
-                official.toString(),
-                Subjects.KODAK,
-                bestPeer(official.toString(), Subjects.KODAK)[1]);
+        onEachJdk(VECTORS, "official", official.toString(), SMALL, bestPeer(official.toString(), SMALL)[1]);
     }
 
     /** The seconds of the faster peer, to encode and to decode. */
     private static String[] bestPeer(String model, String picture) throws Exception {
-        String python = System.getenv().getOrDefault("PEERS_PYTHON", "python3");
+        String program =
+                Objects.requireNonNull(System.getenv("PEERS"), "PEERS must name the program that times the peers");
         String threads = String.valueOf(Runtime.getRuntime().availableProcessors());
-        String json = run(List.of(python, "-B", "../shared/reference/peers.py", model, picture, threads), null);
+        String json = run(List.of(program, model, picture, threads), null);
         System.out.println(model + ", " + picture + ": " + json);
         JsonObject peers = JsonParser.parseString(json).getAsJsonObject();
         return List.of("encode", "decode").stream()
@@ -96,12 +98,12 @@ public final class SpeedReport {
     }
 
     private static void cold() throws Exception {
-        String file = WORK.resolve("kodak.elic").toString();
-        String png = WORK.resolve("kodak.png").toString();
+        String file = WORK.resolve("small-back.elic").toString();
+        String png = WORK.resolve("small-back.png").toString();
         for (String jdk : JDKS) {
             double[] s = Stopwatch.best(
                     15,
-                    () -> run(List.of("bin/elic", "encode", "--force", Subjects.KODAK, file), jdk),
+                    () -> run(List.of("bin/elic", "encode", "--force", SMALL, file), jdk),
                     () -> run(List.of("bin/elic", "decode", "--force", file, png), jdk),
                     () -> run(List.of("bin/elic", "info", file), jdk));
             System.out.printf(
@@ -114,9 +116,9 @@ public final class SpeedReport {
         onEachJdk(VECTORS, "wrappers");
         for (String jdk : JDKS) {
             System.out.println(Path.of(jdk).getFileName());
-            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "estimate", Subjects.KODAK, "20"));
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "estimate", SMALL, "20"));
             System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "estimate", LARGE.toString(), "4"));
-            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "eval", Subjects.KODAK, "6"));
+            System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "eval", SMALL, "6"));
             System.out.println(java(jdk, VECTORS, BatchBenchmark.class, "eval", LARGE.toString(), "2"));
         }
     }
@@ -130,7 +132,8 @@ public final class SpeedReport {
 
     private static String java(String jdk, String flags, Class<?> main, String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of((flags + " -cp").trim().split(" ")));
-        command.add(0, jdk + "/bin/java");
+        command.addAll(
+                0, List.of(jdk + "/bin/java", "-Delic4j.small=" + Subjects.SMALL, "-Delic4j.large=" + Subjects.LARGE));
         command.addAll(List.of(System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
         return run(command, jdk);

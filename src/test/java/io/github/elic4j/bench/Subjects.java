@@ -1,25 +1,28 @@
 package io.github.elic4j.bench;
 
+import io.github.elic4j.files.Picture;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.image.BufferedImage;
-import java.io.File;
 import java.io.IOException;
-import javax.imageio.ImageIO;
+import java.nio.file.Path;
 
-/** The benchmark's pictures. The kernels were tuned on kodim05, which is not among them. */
+/** The benchmark's pictures, from the two photos that bin/benchmark was given. */
 final class Subjects {
-    static final String KODAK = "../shared/images/kodak/kodim14.png";
-    static final String LARGE = "../shared/images/awkward/display_p3_12mp.jpg";
+    static final Path SMALL = Path.of(System.getProperty("elic4j.small"));
+    static final Path LARGE = Path.of(System.getProperty("elic4j.large"));
 
     private Subjects() {}
 
-    /** The middle of the Kodak picture if that is large enough, else a 12-megapixel photo, scaled. */
+    static BufferedImage large() throws IOException {
+        return Picture.read(LARGE, Long.MAX_VALUE).image();
+    }
+
+    /** Up to 768x512 the middle of the small photo at that size, and beyond it the large one, scaled. */
     static BufferedImage photo(int width, int height, int type) throws IOException {
-        BufferedImage source = ImageIO.read(new File(width <= 768 ? KODAK : LARGE));
-        if (width <= 768) {
-            source = source.getSubimage((768 - width) / 2, (512 - height) / 2, width, height);
-        }
+        BufferedImage source = width < 768
+                ? photo(768, 512).getSubimage((768 - width) / 2, (512 - height) / 2, width, height)
+                : width == 768 ? Picture.read(SMALL, Long.MAX_VALUE).image() : large();
         BufferedImage photo = new BufferedImage(width, height, type);
         Graphics2D graphics = photo.createGraphics();
         graphics.setRenderingHint(RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);

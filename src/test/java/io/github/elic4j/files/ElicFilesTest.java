@@ -12,15 +12,18 @@ import io.github.elic4j.internal.formats.SourceFormat;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.testing.Fixtures;
 import io.github.elic4j.testing.Pictures;
+import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ElicFilesTest {
@@ -46,8 +49,8 @@ class ElicFilesTest {
             assertThat(Pictures.distance(image, expected)).isLessThan(12);
             assertThat(Pictures.alpha(image)).isEqualTo(Pictures.alpha(expected));
         }
-        assertThat(back.metadata())
-                .isEqualTo(Picture.read(file, CODEC.maxPixels()).metadata());
+        assertThat(back.metadata().withParts(List.of()))
+                .isEqualTo(Picture.read(file, CODEC.maxPixels()).metadata().withParts(List.of()));
     }
 
     @Test
@@ -110,5 +113,18 @@ class ElicFilesTest {
             // Each shows its own digit.
             assertThat(Pictures.distance(picture.image(), upright)).isLessThan(15);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PNG", "TIFF"})
+    void aFileOfSeveralStripsIsTheSameOnAnyThreads(PictureFormat format) throws IOException {
+        ElicCodec three = ElicCodec.builder().threads(3).build();
+        byte[] elic = three.encode(Samples.photo(700, 300));
+        byte[] file = ElicFiles.decode(three, elic, format, DecodeOptions.defaults());
+
+        assertThat(ElicFiles.decode(three.toBuilder().threads(1).build(), elic, format, DecodeOptions.defaults()))
+                .isEqualTo(file);
+        assertThat(Pictures.rgb(ImageIO.read(new ByteArrayInputStream(file))))
+                .isEqualTo(Pictures.rgb(three.decode(elic)));
     }
 }

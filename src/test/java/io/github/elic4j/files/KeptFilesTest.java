@@ -11,8 +11,7 @@ import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.files.Manifest.Entry;
-import io.github.elic4j.internal.formats.PngWriter;
-import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.formats.StoredPicture;
 import io.github.elic4j.testing.Folders;
 import io.github.elic4j.testing.Jvms;
 import io.github.elic4j.testing.Pictures;
@@ -180,7 +179,7 @@ class KeptFilesTest {
     void metadataPastTheFormatsLimitIsKept() throws IOException {
         byte[] xmp = ("<x>" + "a".repeat(17 << 20) + "</x>").getBytes(UTF_8);
         try (OutputStream file = Files.newOutputStream(in.resolve("a.png"))) {
-            PngWriter.write(PixelReader.of(photo()), Metadata.none().withXmp(xmp), file);
+            new Picture(new StoredPicture(photo(), Metadata.none().withXmp(xmp))).write(PictureFormat.PNG, file);
         }
         assertThat(ENCODE.run(in, out).kept()).hasSize(1);
         assertThat(files(out)).isEqualTo(files(in));

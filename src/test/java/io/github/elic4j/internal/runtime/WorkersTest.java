@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.elic4j.testing.Fixtures;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -91,5 +92,66 @@ class WorkersTest {
                     .isInstanceOf(CancellationException.class);
         }
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void errandsRunEachTaskOnceAndNeverShareAWorker() {
+        AtomicIntegerArray done = new AtomicIntegerArray(8);
+        try (Workers workers = new Workers(Workers.daemonExecutor(), 5);
+                Errands errands =
+                        new Errands(workers, new Errands.Spread(3, 2), 7, (index, team) -> steps(team, done, index))) {
+            steps(workers, done, 7);
+            errands.finish();
+        }
+        assertThat(done).containsOnly(200 * 9);
+    }
+
+    private static void steps(Workers team, AtomicIntegerArray done, int index) {
+        AtomicIntegerArray busy = new AtomicIntegerArray(team.threads());
+        for (int step = 0; step < 200; step++) {
+            team.forEachInShares(9, (task, worker) -> {
+                assertThat(busy.incrementAndGet(worker)).isOne();
+                Thread.yield();
+                done.incrementAndGet(index);
+                busy.decrementAndGet(worker);
+            });
+            assertThat(done.get(index)).isEqualTo(9 * (step + 1));
+        }
+    }
+
+    @Test
+    void errandsNeedNoHelperAndPassOnAFailure() {
+        List<Integer> begun = new ArrayList<>();
+        try (Workers workers = new Workers(task -> {}, 4)) {
+            assertThatThrownBy(() -> Errands.run(workers, new Errands.Spread(2, 2), 5, (index, team) -> {
+                        begun.add(index);
+                        team.forEach(
+                                3,
+                                (task, worker) ->
+                                        assertThat(index).as("the errand").isLessThan(2));
+                    }))
+                    .hasMessageContaining("the errand");
+        }
+        assertThat(begun).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void closingStopsErrandsAndWaitsForThem() {
+        CompletableFuture<Boolean> began = new CompletableFuture<>();
+        AtomicBoolean ended = new AtomicBoolean();
+        try (Workers workers = new Workers(Workers.daemonExecutor(), 2);
+                Errands errands = new Errands(workers, new Errands.Spread(1, 1), 1, (index, team) -> {
+                    try {
+                        while (true) {
+                            team.forEach(1, (task, worker) -> began.complete(true));
+                        }
+                    } finally {
+                        ended.set(true);
+                    }
+                })) {
+            began.join();
+            errands.close();
+            assertThat(ended).isTrue();
+        }
     }
 }

@@ -6,22 +6,19 @@ import io.github.elic4j.internal.formats.PngFile;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Parts;
 import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.runtime.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Adler32;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a PNG. The JDK's writer drops profiles, and is slow to start. */
 public final class PngWriter {
-    private static final int CHUNK_BYTES = 1 << 16;
+    private static final byte[] ZLIB_HEADER = {0x78, 0x5e};
     private static final int PAETH = 4;
-    /** A third of the default level's time on a photograph, for 4% more bytes. */
-    static final int LEVEL = 4;
-
     private final PngChunks chunks;
     private final SampleRows rows;
     private final PixelReader pixels;
@@ -43,7 +40,8 @@ public final class PngWriter {
     }
 
     /** Returns the names of the parts that PNG cannot hold. */
-    public static List<String> write(PixelReader pixels, Metadata metadata, OutputStream out) throws IOException {
+    public static List<String> write(PixelReader pixels, Metadata metadata, Workers workers, OutputStream out)
+            throws IOException {
         PngWriter png = new PngWriter(pixels, metadata, out);
         Parts parts = new Parts(metadata);
         out.write(Bytes.of(PngFile.SIGNATURE));
@@ -52,7 +50,7 @@ public final class PngWriter {
             png.profile(metadata.iccProfile().get());
         }
         png.chunks.writeMetadata(metadata, parts);
-        png.samples();
+        png.samples(workers);
         png.chunks.write("IEND", new byte[0]);
         out.write(Objects.requireNonNullElse(parts.take(Parts.APPENDED), new byte[0]));
         return parts.names();
@@ -75,39 +73,43 @@ public final class PngWriter {
         chunks.writeDeflated("iCCP", "ICC profile", profile);
     }
 
-    private void samples() throws IOException {
+    private void samples(Workers workers) throws IOException {
         int[] linear = original == null ? null : original.fromCoded();
-        byte[] above = new byte[bands * sampleBytes * pixels.width()];
+        Adler32 checksum = new Adler32();
+        chunks.write("IDAT", ZLIB_HEADER);
+        new DeflatedStrips(pixels.height(), 1 + rowBytes(), true)
+                .run((top, bottom) -> filtered(top, bottom, linear), workers, (plain, deflated) -> {
+                    checksum.update(plain);
+                    chunks.write("IDAT", deflated);
+                });
+        chunks.write(
+                "IDAT", ByteBuffer.allocate(4).putInt((int) checksum.getValue()).array());
+    }
+
+    private int rowBytes() {
+        return bands * sampleBytes * pixels.width();
+    }
+
+    private byte[] filtered(int top, int bottom, int @Nullable [] linear) {
+        byte[] above = new byte[rowBytes()];
         byte[] row = new byte[above.length];
         byte[] scratch = new byte[3 * pixels.width()];
-        byte[] filtered = new byte[1 + row.length];
-        OutputStream data = new OutputStream() {
-            @Override
-            public void write(int value) throws IOException {
-                chunks.write("IDAT", new byte[] {(byte) value});
+        byte[] line = new byte[1 + row.length];
+        ByteBuffer strip = ByteBuffer.allocate((bottom - top) * line.length);
+        for (int y = Math.max(0, top - 1); y < bottom; y++) {
+            rows.read(y, scratch, row);
+            if (linear != null) {
+                makeLinear(row, linear);
             }
-
-            @Override
-            public void write(byte[] data, int at, int length) throws IOException {
-                chunks.write("IDAT", Bytes.slice(data, at, length));
+            if (y >= top) {
+                filter(above, row, line);
+                strip.put(line);
             }
-        };
-        Deflater deflater = new Deflater(LEVEL);
-        try (OutputStream deflated = new DeflaterOutputStream(data, deflater, CHUNK_BYTES)) {
-            for (int y = 0; y < pixels.height(); y++) {
-                rows.read(y, scratch, row);
-                if (linear != null) {
-                    makeLinear(row, linear);
-                }
-                filter(above, row, filtered);
-                deflated.write(filtered);
-                byte[] free = above;
-                above = row;
-                row = free;
-            }
-        } finally {
-            deflater.end();
+            byte[] free = above;
+            above = row;
+            row = free;
         }
+        return strip.array();
     }
 
     /** From the end, as the samples may grow to two bytes. */

@@ -10,19 +10,17 @@ import io.github.elic4j.internal.metadata.TiffMetadata;
 import io.github.elic4j.internal.pixels.PixelReader;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Need;
-import java.io.ByteArrayOutputStream;
+import io.github.elic4j.internal.runtime.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
 
 /** Writes a TIFF of one page, in deflated strips. The JDK's writer would move a maker's note, and so break it. */
 public final class TiffWriter {
-    private static final int STRIP_BYTES = 1 << 18;
     private static final long MAX_BYTES = Integer.MAX_VALUE;
 
     private static final int WIDTH = 256;
@@ -44,14 +42,18 @@ public final class TiffWriter {
     private TiffWriter() {}
 
     /** Returns the names of the parts that TIFF cannot hold. */
-    public static List<String> write(PixelReader pixels, Metadata metadata, OutputStream out) throws IOException {
+    public static List<String> write(PixelReader pixels, Metadata metadata, Workers workers, OutputStream out)
+            throws IOException {
         SampleRows rows = SampleRows.of(pixels, metadata);
         long rowBytes = (long) rows.bands() * pixels.width();
-        int stripRows = (int) Math.max(1, Math.min(pixels.height(), STRIP_BYTES / rowBytes));
+        DeflatedStrips layout = new DeflatedStrips(pixels.height(), rowBytes, false);
         // The header points past the strips, so they are held until all their sizes are known.
         List<byte[]> strips = Claim.during(() -> {
             Claim.await(new Need("writing a TIFF", 0, rowBytes * pixels.height()), pixels.width(), pixels.height());
-            return strips(rows, stripRows);
+            List<byte[]> all = new ArrayList<>();
+            layout.run(
+                    (top, bottom) -> differences(rows, top, bottom), workers, (plain, deflated) -> all.add(deflated));
+            return all;
         });
 
         byte[] exif = metadata.exif().orElse(null);
@@ -68,7 +70,7 @@ public final class TiffWriter {
         if (end > MAX_BYTES) {
             throw new ElicException(Reason.UNSUPPORTED, "a TIFF is written up to 2 GB; decode to PNG");
         }
-        describe(rows, stripRows, tags);
+        describe(rows, layout.rows(), tags);
         tags.putNumbers(STRIP_OFFSETS, Ifd.LONG, offsets);
         tags.putNumbers(STRIP_SIZES, Ifd.LONG, sizes);
 
@@ -104,28 +106,19 @@ public final class TiffWriter {
         }
     }
 
-    private static List<byte[]> strips(SampleRows rows, int stripRows) throws IOException {
-        PixelReader pixels = rows.pixels();
+    /** Each sample less the one to its left. */
+    private static byte[] differences(SampleRows rows, int top, int bottom) {
         int bands = rows.bands();
-        byte[] scratch = new byte[3 * pixels.width()];
-        byte[] row = new byte[bands * pixels.width()];
-        List<byte[]> strips = new ArrayList<>();
-        for (int top = 0; top < pixels.height(); top += stripRows) {
-            ByteArrayOutputStream strip = new ByteArrayOutputStream();
-            Deflater deflater = new Deflater(PngWriter.LEVEL);
-            try (OutputStream deflated = new DeflaterOutputStream(strip, deflater, 1 << 16)) {
-                for (int y = top; y < Math.min(top + stripRows, pixels.height()); y++) {
-                    rows.read(y, scratch, row);
-                    for (int i = row.length - 1; i >= bands; i--) {
-                        row[i] -= row[i - bands];
-                    }
-                    deflated.write(row);
-                }
-            } finally {
-                deflater.end();
+        byte[] scratch = new byte[3 * rows.pixels().width()];
+        byte[] row = new byte[bands * rows.pixels().width()];
+        ByteBuffer strip = ByteBuffer.allocate((bottom - top) * row.length);
+        for (int y = top; y < bottom; y++) {
+            rows.read(y, scratch, row);
+            for (int i = row.length - 1; i >= bands; i--) {
+                row[i] -= row[i - bands];
             }
-            strips.add(strip.toByteArray());
+            strip.put(row);
         }
-        return strips;
+        return strip.array();
     }
 }
