@@ -69,7 +69,7 @@ public final class Elic {
         }
     }
 
-    /** The profile, EXIF and XMP in the header. No model is loaded. */
+    /** The profile, EXIF, XMP and other parts in the header. No model is loaded. */
     public static Metadata metadata(byte[] file) throws IOException {
         return metadata(new ByteArrayInputStream(file));
     }

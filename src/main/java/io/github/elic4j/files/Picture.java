@@ -37,12 +37,13 @@ public final class Picture {
     private final BufferedImage samples;
     private final Metadata metadata;
     private final int sourceBits;
+    private final boolean sourceCmyk;
 
     /** Its threads write the picture. Without one, the caller's does. */
     private final @Nullable ElicCodec decoder;
 
     private Picture(BufferedImage samples, Metadata metadata, Picture source) {
-        this(new StoredPicture(samples, metadata, source.sourceBits), source.decoder);
+        this(new StoredPicture(samples, metadata, source.sourceBits, source.sourceCmyk), source.decoder);
     }
 
     Picture(StoredPicture stored) {
@@ -53,6 +54,7 @@ public final class Picture {
         this.samples = stored.samples();
         this.metadata = stored.metadata();
         this.sourceBits = stored.sourceBits();
+        this.sourceCmyk = stored.sourceCmyk();
         this.decoder = decoder;
     }
 
@@ -111,6 +113,11 @@ public final class Picture {
     /** The depth of the file's samples. More than 8 bits are rounded to 8 when the picture is encoded. */
     public int sourceBits() {
         return sourceBits;
+    }
+
+    /** Whether the file's samples were CMYK, and have been converted to sRGB. */
+    public boolean sourceCmyk() {
+        return sourceCmyk;
     }
 
     /** This picture without its metadata. The profile stays, as the colours depend on it. */

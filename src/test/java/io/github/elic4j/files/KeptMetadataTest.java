@@ -12,11 +12,16 @@ import io.github.elic4j.ElicException;
 import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.Metadata;
 import io.github.elic4j.Metadata.Part;
+import io.github.elic4j.internal.batch.FileConversion;
 import io.github.elic4j.internal.formats.JdkPlugins;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.Density;
+import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.metadata.Ifd;
 import io.github.elic4j.internal.metadata.Parts;
+import io.github.elic4j.internal.metadata.Xmp;
+import io.github.elic4j.internal.metadata.XmpTree;
+import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.RichFiles;
 import io.github.elic4j.testing.Samples;
@@ -32,6 +37,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
@@ -194,6 +200,49 @@ class KeptMetadataTest {
         assertThat(part(commented, Parts.APPENDED)).asString().isEqualTo("more");
         assertThat(part(webp, "note.webp-chunk")).asString().isEqualTo("Hi");
         assertThat(part(bmp, Parts.DENSITY)).asString().isEqualTo("11811 5669 m");
+    }
+
+    @Test
+    void aPngsSecondExifIsKeptAsASpare() throws IOException {
+        byte[] older =
+                Bytes.of("Raw profile type exif\0\nexif\n340\n" + HexFormat.of().formatHex(RichFiles.exif(1)));
+        byte[] png = RichFiles.png(
+                Samples.photo(8, 8), RichFiles.chunk("tEXt", older), RichFiles.chunk("eXIf", Exif.ofOrientation(1)));
+
+        assertThat(part(png, Parts.SPARE_EXIF)).isEqualTo(RichFiles.exif(1));
+        assertThat(Picture.read(png, LIMIT).metadata().exif()).contains(Exif.ofOrientation(1));
+    }
+
+    @Test
+    void anAttachmentOfAnUnknownKindStaysInItsDirectory() throws IOException {
+        byte[] xmp = RichFiles.xmp(
+                "><c:Directory><rdf:Seq><rdf:li i:Mime='image/png' i:Length='5'/></rdf:Seq></c:Directory>");
+        byte[] jpeg = RichFiles.join(
+                RichFiles.jpeg(Samples.photo(8, 8), RichFiles.segment(0xe1, JpegSegment.XMP, xmp)), Bytes.of("depth"));
+
+        assertThat(xmp(back(jpeg, PictureFormat.JPEG))).contains("image/png");
+        assertThat(xmp(back(jpeg, PictureFormat.PNG, "trailer.bin"))).doesNotContain("Directory");
+    }
+
+    @Test
+    void anExtensionsPrefixesStayKnown() {
+        byte[] extension = Bytes.of("<rdf:RDF xmlns:rdf='r' xmlns:n='new'><rdf:Description n:size='1'/></rdf:RDF>");
+
+        assertThat(XmpTree.of(Xmp.merged(RichFiles.xmp(">"), extension)).properties())
+                .extracting(XmpTree::namespace)
+                .containsExactly("new");
+    }
+
+    @Test
+    void aMapOfDeepSamplesIsRefusedAndCmykIsNoted() throws IOException {
+        byte[] tiff = RichFiles.map(Pictures.photo(48, 32, BufferedImage.TYPE_USHORT_GRAY));
+        byte[] inks = Files.readAllBytes(Pictures.readable("cmyk.jpg"));
+
+        assertThatThrownBy(() -> Picture.read(tiff, LIMIT)).hasMessageContaining("measurements");
+        assertThat(FileConversion.encoding(EncodeOptions.defaults())
+                        .convert(CODEC, inks)
+                        .note())
+                .contains("CMYK");
     }
 
     @ParameterizedTest

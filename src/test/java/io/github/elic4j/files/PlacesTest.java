@@ -118,11 +118,24 @@ class PlacesTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "Comment|GPS: 48.85 2.29|false", "Comment|48°51'30 N|false", "Comment|+48.8584+002.2945/|false",
-                        "photoshop:State|Texas|false",
-                "drone_gps_lat|1|false", "Comment|latent 4, seed 1.23456|true", "HDRCapacityMax|2|true",
-                        "Comment|0.640000, 0.330000, 0.300000|true",
-                "SubjectLocation|3 4|true", "Comment|f/2.8 at 1/250, 20° warm|true"
+                "Comment|GPS: 48.85 2.29|false",
+                "Comment|Eiffel Tower, 48.8584, 2.2945|false",
+                "Comment|maps/@48.8584,2.2945,17z|false",
+                "Comment|N48.8584 E2.2945|false",
+                "Comment|-0.1807;-78.4678|false",
+                "Comment|48.8584Â° N, 2.2945Â° E|false",
+                "Comment|(c) Geo 24 Media|true",
+                "Comment|Lon, 42 today|true",
+                "Comment|1.000000, 2.500000, 3.000000, 4.000000|true",
+                "Comment|48°51'30 N|false",
+                "Comment|+48.8584+002.2945/|false",
+                "photoshop:State|Texas|false",
+                "drone_gps_lat|1|false",
+                "Comment|latent 4, seed 1.23456|true",
+                "HDRCapacityMax|2|true",
+                "Comment|0.640000, 0.330000, 0.300000|true",
+                "SubjectLocation|3 4|true",
+                "Comment|f/2.8 at 1/250, 20° warm|true"
             })
     void aTextStaysUnlessItGivesAPlace(String keyword, String value, boolean stays) throws IOException {
         byte[] png = RichFiles.png(Samples.photo(8, 8), RichFiles.chunk("tEXt", Bytes.of(keyword + "\0" + value)));

@@ -11,6 +11,7 @@ import io.github.elic4j.internal.metadata.XmpTree;
 import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 import io.github.elic4j.testing.RichFiles;
 import io.github.elic4j.testing.Samples;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,25 @@ class TurnedRegionsTest {
 
         assertThat(xmp(metadata)).contains("mine").doesNotContain("abcd");
         assertThat(new Parts(metadata).take(Parts.UNTURNED_XMP)).asString().contains("abcd");
+    }
+
+    @Test
+    void pathsAndALaterCropAreSetAsideUnturned() throws IOException {
+        byte[] jpeg = RichFiles.jpeg(
+                Samples.photo(48, 32),
+                RichFiles.segment(0xe1, Exif.PREFIX, RichFiles.exif(6)),
+                RichFiles.segment(
+                        0xe1,
+                        JpegSegment.XMP,
+                        RichFiles.xmp(
+                                "xmlns:r='http://ns.adobe.com/camera-raw-settings/1.0/' r:HasCrop='True' r:CropTop='0.1' r:Tint='3'>")),
+                RichFiles.segment(
+                        0xed, "Photoshop 3.0\0", Bytes.of("8BIM\7\320\0\0\0\0\0\4path" + "8BIM\4\13\0\0\0\0\0\4link")));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+        assertThat(Picture.read(jpeg, 10_000).write(PictureFormat.JPEG, out))
+                .containsExactly("unturned.irb", "unturned.xmp");
+        assertThat(Bytes.text(out.toByteArray())).contains("link", "Tint").doesNotContain("path", "Crop");
     }
 
     @Test

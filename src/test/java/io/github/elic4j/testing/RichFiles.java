@@ -149,7 +149,11 @@ public final class RichFiles {
                         "moov",
                         track("vide", 24, 6),
                         track("meta", 30, 7),
-                        box("udta", box("©xyz", Bytes.of("+48.8584+002.2945/")), box("©cpy", Bytes.of("(c) Film"))),
+                        box(
+                                "udta",
+                                box("©xyz", Bytes.of("+48.8584+002.2945/")),
+                                box("©nam", Bytes.of("Lat: 48.8584")),
+                                box("©cpy", Bytes.of("(c) Film"))),
                         box("meta", Bytes.of("com.apple.quicktime.location.name Paris"))));
     }
 
@@ -216,8 +220,11 @@ public final class RichFiles {
 
     /** A TIFF at 600 dots per inch, with a page name and georeferencing. The JDK writes it. */
     public static byte[] map() throws IOException {
+        return map(Samples.photo(WIDTH, HEIGHT));
+    }
+
+    public static byte[] map(BufferedImage image) throws IOException {
         ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("tiff"), "TIFF");
-        BufferedImage image = Samples.photo(WIDTH, HEIGHT);
         TIFFDirectory tags = TIFFDirectory.createFromMetadata(
                 writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), writer.getDefaultWriteParam()));
         for (int tag : new int[] {282, 283}) {

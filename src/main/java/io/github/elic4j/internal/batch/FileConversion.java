@@ -120,10 +120,13 @@ public record FileConversion(
     }
 
     public Result encode(ElicCodec codec, Picture picture) throws IOException {
-        return new Result(ElicFiles.encode(codec, adjusted(picture), encodeOptions), rounding(picture));
+        return new Result(ElicFiles.encode(codec, adjusted(picture), encodeOptions), changes(picture));
     }
 
-    private static @Nullable String rounding(Picture picture) {
+    private static @Nullable String changes(Picture picture) {
+        if (picture.sourceCmyk()) {
+            return "the CMYK samples were converted to 8-bit sRGB";
+        }
         return picture.sourceBits() > 8 ? "the " + picture.sourceBits() + "-bit samples were rounded to 8 bits" : null;
     }
 
@@ -131,7 +134,7 @@ public record FileConversion(
     Result rewrite(ElicCodec codec, byte[] source) throws IOException {
         return inOneTurn(codec, () -> {
             Picture picture = Picture.read(source, codec.maxPixels());
-            return written(adjusted(picture)).and(rounding(picture));
+            return written(adjusted(picture)).and(changes(picture));
         });
     }
 

@@ -18,9 +18,11 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -42,8 +44,8 @@ public final class PngMetadata {
     private static final Set<String> RAW_PROFILES = Set.of("exif", "app1", "xmp", "icc", "icm", "iptc", "8bim");
 
     /** They say how the samples are stored or what they mean, and a new file says that for itself. */
-    private static final Set<String> OF_SAMPLES = Set.of(
-            "tRNS", "gAMA", "cHRM", "sRGB", "cICP", "sBIT", "bKGD", "hIST", "sPLT", "iDOT", "acTL", "orNT", "eXIf");
+    private static final Set<String> OF_SAMPLES =
+            Set.of("tRNS", "gAMA", "cHRM", "sRGB", "cICP", "sBIT", "bKGD", "hIST", "sPLT", "iDOT", "acTL", "orNT");
 
     private static final int MAX_INFLATED_BYTES = 64 << 20;
 
@@ -51,13 +53,21 @@ public final class PngMetadata {
     private final Map<String, byte[]> found = new HashMap<>();
 
     private final Parts parts = new Parts();
+
+    /** A file that several programs have edited can have several of each. The first is the one that viewers use. */
+    private final List<byte[]> exif = new ArrayList<>();
+
+    private final List<byte[]> xmp = new ArrayList<>();
     private int room = MAX_INFLATED_BYTES;
 
     PngMetadata() {}
 
     void add(String type, byte[] data) throws ElicException {
         try {
-            if (OF_SAMPLES.contains(type)) {
+            if (type.equals("eXIf")) {
+                exif.add(0, Exif.withoutPrefix(data));
+                Parts.checkCount(exif.size());
+            } else if (OF_SAMPLES.contains(type)) {
                 found.putIfAbsent(type, data);
             } else if (type.equals("iCCP")) {
                 found.putIfAbsent(type, inflated(data, afterZero(data, 0) + 1));
@@ -113,10 +123,15 @@ public final class PngMetadata {
         if (content == null) {
             parts.add(Parts.TEXT, new Text(keyword, language, translated, new String(value, charset)).part());
         } else if (block.equals("app1") && Bytes.has(content, 0, JpegSegment.XMP)) {
-            found.putIfAbsent("xmp", Bytes.from(content, JpegSegment.XMP.length()));
+            xmp.add(Bytes.from(content, JpegSegment.XMP.length()));
+        } else if (block.equals("app1") || block.equals("exif")) {
+            exif.add(Exif.withoutPrefix(content));
+        } else if (block.isEmpty() || block.equals("xmp")) {
+            xmp.add(block.isEmpty() ? 0 : xmp.size(), content);
         } else {
-            found.putIfAbsent(block.isEmpty() ? XMP_KEYWORD : block, content);
+            found.putIfAbsent(block, content);
         }
+        Parts.checkCount(exif.size() + xmp.size());
     }
 
     private static byte @Nullable [] fromHex(byte[] text) {
@@ -166,19 +181,25 @@ public final class PngMetadata {
         byte[] iptc = get("iptc");
         boolean bare = iptc == null || Photoshop.isRecords(iptc);
         Photoshop.split(bare ? get("8bim") : get("8bim", "iptc"), bare ? iptc : null, parts);
+        byte[] packet = first(xmp, Parts.SPARE_XMP);
+        byte[] block = exif.isEmpty() ? orientation() : first(exif, Parts.SPARE_EXIF);
         parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
         return Metadata.none()
                 .withIccProfile(profile)
-                .withExif(exif())
-                .withXmp(get(XMP_KEYWORD, "xmp"))
+                .withExif(block)
+                .withXmp(packet)
                 .withParts(parts.list());
     }
 
-    private byte @Nullable [] exif() {
-        byte[] exif = get("eXIf", "exif", "app1");
-        if (exif != null) {
-            return Exif.withoutPrefix(exif);
+    /** Those that differ from it become parts of this name. */
+    private byte @Nullable [] first(List<byte[]> blocks, String spare) throws ElicException {
+        for (byte[] block : blocks) {
+            parts.add(spare, Arrays.equals(block, blocks.get(0)) ? null : block);
         }
+        return blocks.isEmpty() ? null : blocks.get(0);
+    }
+
+    private byte @Nullable [] orientation() {
         byte[] orientation = get("orNT"); // ImageMagick's own chunk
         return orientation != null && orientation.length == 1 && orientation[0] > 1
                 ? Exif.ofOrientation(orientation[0])

@@ -21,21 +21,25 @@ import org.slf4j.LoggerFactory;
  * @param samples in the profile of the metadata, whatever the image itself says
  * @param sourceBits the depth of the file's samples
  */
-public record StoredPicture(BufferedImage samples, Metadata metadata, int sourceBits) {
+public record StoredPicture(BufferedImage samples, Metadata metadata, int sourceBits, boolean sourceCmyk) {
     public StoredPicture(BufferedImage samples, Metadata metadata) {
-        this(samples, metadata, samples.getColorModel().getComponentSize(0));
+        this(
+                samples,
+                metadata,
+                samples.getColorModel().getComponentSize(0),
+                samples.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK);
     }
 
     /** Upright, in RGB or grey, and without a profile that could not be applied. */
     public StoredPicture normalised() {
         Orientation orientation = orientation();
         PixelReader pixels = PixelReader.of(samples);
-        ColorSpace space = samples.getColorModel().getColorSpace();
+        Metadata upright = MetadataEdits.upright(metadata, orientation, samples.getWidth(), samples.getHeight());
         return new StoredPicture(
                 isNormal() ? samples : orientation.copy(pixels).image(),
-                MetadataEdits.upright(metadata, orientation, samples.getWidth(), samples.getHeight())
-                        .withIccProfile(usableProfile(pixels.isGrey(), space.getType() == ColorSpace.TYPE_CMYK)),
-                sourceBits);
+                sourceCmyk ? MetadataEdits.inSrgb(upright) : upright.withIccProfile(usableProfile(pixels.isGrey())),
+                sourceBits,
+                sourceCmyk);
     }
 
     /** What {@link #normalised} holds at once. */
@@ -61,9 +65,9 @@ public record StoredPicture(BufferedImage samples, Metadata metadata, int source
     }
 
     /** Viewers ignore a profile that is broken or is for another kind of samples, so the picture is shown without it. */
-    private byte @Nullable [] usableProfile(boolean grey, boolean inks) {
+    private byte @Nullable [] usableProfile(boolean grey) {
         byte[] profile = metadata.iccProfile().orElse(null);
-        if (profile == null || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile) && !inks)) {
+        if (profile == null || !(Profiles.isGrey(profile) ? grey : Profiles.isRgb(profile))) {
             return null;
         }
         try {

@@ -50,6 +50,11 @@ final class TiffFile {
         TiffLayouts.check(pixels);
         Metadata metadata = TiffMetadata.of(page);
         BufferedImage image = decode(file, pixels, maxPixels);
+        if (image.getColorModel().getComponentSize(0) > Byte.SIZE && TiffMetadata.describesMeasurements(page)) {
+            throw new ElicException(
+                    Reason.UNSUPPORTED,
+                    "the TIFF file's samples are a map's or a microscope's measurements, which 8 bits would falsify");
+        }
         TiffContents.checkPadding(pixels, image.getRaster());
         if (image.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK) {
             // TwelveMonkeys has taken whichever CMYK profile this machine has installed.

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** Keeps all of a picture's metadata true when the picture changes. */
 public final class MetadataEdits {
+    private static final String JFIF_THUMBNAIL = "JFXX\0";
+
     private MetadataEdits() {}
 
     /** What {@code given} holds, and of {@code own} whatever it lacks. */
@@ -35,14 +37,22 @@ public final class MetadataEdits {
             return moved;
         }
         List<Part> parts = new ArrayList<>();
-        metadata.parts().forEach(part -> parts.add(turned(part, turn)));
+        for (Part part : metadata.parts()) {
+            if (part.name().equals(Parts.PHOTOSHOP)
+                    && Photoshop.only(part.content(), Photoshop::isGeometry).length > 0) {
+                parts.add(new Part(Parts.UNTURNED_PHOTOSHOP, part.content()));
+            }
+            if (!part.name().startsWith("app0.") || !Bytes.has(part.content(), 0, JFIF_THUMBNAIL)) {
+                parts.add(turned(part, turn));
+            }
+        }
         if (parts.stream()
                 .map(Part::name)
-                .anyMatch(name -> Parts.PICTURES.contains(name) || name.equals(Parts.GEOTIFF))) {
+                .anyMatch(name -> Parts.ATTACHMENTS.contains(name) || name.equals(Parts.GEOTIFF))) {
             parts.add(new Part(Parts.ORIENTATION, Bytes.of(Integer.toString(turn.ordinal() + 1))));
         }
         byte[] xmp = moved.xmp().orElse(new byte[0]);
-        byte[] bare = XmpAttachments.withoutInnerPictures(xmp);
+        byte[] bare = XmpRegions.withoutCrop(XmpAttachments.withoutInnerPictures(xmp));
         if (!Arrays.equals(bare, xmp)) {
             parts.add(new Part(Parts.UNTURNED_XMP, metadata.xmp().orElseThrow()));
             moved = moved.withXmp(bare);
@@ -59,7 +69,9 @@ public final class MetadataEdits {
                                 ? density.transposed().part()
                                 : null;
                     }
-                    case Parts.PHOTOSHOP -> Photoshop.only(part.content(), id -> !Photoshop.THUMBNAILS.contains(id));
+                    case Parts.PHOTOSHOP ->
+                        Photoshop.only(
+                                part.content(), id -> !Photoshop.THUMBNAILS.contains(id) && !Photoshop.isGeometry(id));
                     // ImageMagick writes this copy of the tag into a PNG, and obeys it.
                     case Parts.TEXT ->
                         Text.of(part).keyword().equals("exif:Orientation")
@@ -97,7 +109,8 @@ public final class MetadataEdits {
     /** For samples that have been converted to sRGB. */
     public static Metadata inSrgb(Metadata metadata) {
         return metadata.withIccProfile(null)
-                .withExif(metadata.exif().map(Exif::inSrgb).orElse(null));
+                .withExif(metadata.exif().map(Exif::inSrgb).orElse(null))
+                .withXmp(metadata.xmp().map(Xmp::inSrgb).orElse(null));
     }
 
     private static Metadata descriptive(Metadata metadata) {

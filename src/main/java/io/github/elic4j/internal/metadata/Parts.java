@@ -35,13 +35,16 @@ public final class Parts {
     /** The turn that made the picture upright, which its attached pictures and its georeferencing have not had. */
     public static final String ORIENTATION = "orientation.txt";
 
-    /** A turned picture's XMP as it was, if that holds a depth map. */
+    /** A turned picture's XMP as it was, if that holds a depth map or a crop; and its resources, if they hold paths or guides. */
     public static final String UNTURNED_XMP = "unturned.xmp";
 
-    /** A JPEG's further blocks of these kinds, which viewers ignore. */
+    public static final String UNTURNED_PHOTOSHOP = "unturned.irb";
+
+    /** A file's further blocks of these kinds, which viewers ignore. */
     public static final String SPARE_EXIF = "spare.exif";
 
     public static final String SPARE_XMP = "spare.xmp";
+    static final String SPARE_IPTC = "spare.iim";
 
     public static final String PICTURE_INDEX = "pictures.mpf";
     public static final String GAIN_MAP = "gain-map.jpg";
@@ -90,8 +93,12 @@ public final class Parts {
     public void add(String name, byte @Nullable [] content) throws ElicException {
         if (content != null && content.length > 0) {
             list.add(new Part(name, content));
-            PartList.checkCount(list.size());
+            checkCount(list.size());
         }
+    }
+
+    public static void checkCount(int parts) throws ElicException {
+        PartList.checkCount(parts);
     }
 
     /** The same for a name from a file, which may hold any character. */

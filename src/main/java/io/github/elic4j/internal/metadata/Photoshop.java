@@ -33,7 +33,18 @@ public final class Photoshop {
         });
         others.write(all, end, all.length - end);
         parts.add(Parts.IPTC, iptc == null ? records.toByteArray() : iptc);
+        boolean differs = iptc != null && records.size() > 0 && !unpadded(iptc).equals(unpadded(records.toByteArray()));
+        parts.add(Parts.SPARE_IPTC, differs ? records.toByteArray() : null);
         parts.add(Parts.PHOTOSHOP, others.toByteArray());
+    }
+
+    private static String unpadded(byte[] records) {
+        return Bytes.text(records).trim();
+    }
+
+    /** Whether a block places things on the picture: the working path, guides, slices, saved paths, or the clipping path's name. */
+    static boolean isGeometry(int id) {
+        return id == 0x401 || id == 0x408 || id == 0x41a || (id >= 2000 && id <= 3000);
     }
 
     /** Whether a block that a file calls IPTC is bare records. Some programs wrap them in resources. */

@@ -22,6 +22,7 @@ public final class TiffMetadata {
     /** GeoTIFF's six, Intergraph's matrix, and the polynomial of a satellite's camera. */
     public static final Set<Integer> GEOREFERENCING = Set.of(33550, 33922, 34264, 34735, 34736, 34737, 33920, 50844);
 
+    private static final Set<Integer> GDAL = Set.of(42112, 42113);
     private static final int NAME = 269;
     private static final int DESCRIPTION = 270;
 
@@ -29,13 +30,14 @@ public final class TiffMetadata {
     private static final Set<Integer> DESCRIPTIVE =
             Set.of(DESCRIPTION, 271, 272, 305, 306, 315, 0x4746, 0x8298, 0x9c9b, 0x9c9c, 0x9c9d, 0x9c9e, 0x9c9f);
 
-    /** Document and page name, position, page number, computer, white point and primaries. All other tags up to 32767 are about storage. */
-    private static final Set<Integer> DOCUMENT = Set.of(NAME, 285, 286, 287, 297, 316, 318, 319);
+    /** The tags from this one to XMP are about storage, but for those above and below. */
+    private static final int FIRST_OF_STORAGE = 254;
 
-    private static final int FIRST_PRIVATE = 18246;
+    /** Document and page name, position, page number, computer, white point, primaries and target printer. */
+    private static final Set<Integer> DOCUMENT = Set.of(NAME, 285, 286, 287, 297, 316, 318, 319, 337);
 
-    /** Those with a part of their own, and SGI's four on the samples. */
-    private static final Set<Integer> ELSEWHERE = Set.of(IPTC, PHOTOSHOP, PROFILE, 32995, 32996, 32997, 32998);
+    /** Those with a part of their own, SGI's four on the samples, and Photoshop's copy of the pixels as a layer. */
+    private static final Set<Integer> ELSEWHERE = Set.of(IPTC, PHOTOSHOP, PROFILE, 32995, 32996, 32997, 32998, 37724);
 
     private static final Set<Integer> LAYOUT =
             Set.of(Exif.ORIENTATION, Exif.X_RESOLUTION, Exif.Y_RESOLUTION, Exif.RESOLUTION_UNIT);
@@ -76,12 +78,21 @@ public final class TiffMetadata {
                 .withParts(parts.list());
     }
 
+    /** Whether the tags give the samples a meaning as numbers: GeoTIFF's, GDAL's or OME's. */
+    public static boolean describesMeasurements(Ifd page) {
+        byte[] description = sound(page, DESCRIPTION);
+        return page.entries().stream()
+                        .anyMatch(entry -> GEOREFERENCING.contains(entry.tag()) || GDAL.contains(entry.tag()))
+                || (description != null && Bytes.text(description).contains("<OME"));
+    }
+
     private static boolean isExif(int tag) {
         return DESCRIPTIVE.contains(tag) || Tags.POINTERS.contains(tag);
     }
 
     private static boolean isOther(int tag) {
-        return DOCUMENT.contains(tag) || (tag >= FIRST_PRIVATE && !isExif(tag) && !ELSEWHERE.contains(tag));
+        return DOCUMENT.contains(tag)
+                || ((tag < FIRST_OF_STORAGE || tag > XMP) && !isExif(tag) && !ELSEWHERE.contains(tag));
     }
 
     private static byte @Nullable [] sound(Ifd page, int tag) {

@@ -1,9 +1,12 @@
 package io.github.elic4j.internal.metadata;
 
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The edits that most XMP packets need. They work on the text, so that every other byte stays as it was. */
@@ -12,6 +15,11 @@ public final class Xmp {
     private static final String EXIF = "http://ns.adobe.com/exif/1.0/";
     private static final String NOTE = "http://ns.adobe.com/xmp/note/";
     private static final String RDF_END = "</rdf:RDF>";
+
+    private static final Pattern OF_COLOURS =
+            Pattern.compile("ColorMode|ICCProfile|ColorSpace|PhotometricInterpretation");
+    private static final Pattern DECLARATION =
+            Pattern.compile("\\s(xmlns:[\\w.-]{1,40})\\s*=\\s*(\"[^\"<]*\"|'[^'<]*')");
 
     private Xmp() {}
 
@@ -33,6 +41,17 @@ public final class Xmp {
         return XmpRegions.moved(Bytes.of(xmp), move);
     }
 
+    /** The packet for samples that are sRGB now, without what it said of their old colours. */
+    static byte[] inSrgb(byte[] packet) {
+        return XmpTree.edited(
+                packet,
+                OF_COLOURS,
+                tree -> tree.topProperties().stream()
+                        .filter(property ->
+                                OF_COLOURS.matcher(property.getLocalName()).matches())
+                        .forEach(tree::remove));
+    }
+
     /** The identifier of the extension that a JPEG's main packet names. */
     public static Optional<String> extensionId(byte[] main) {
         Matcher id = extensionProperty(Bytes.text(main));
@@ -43,15 +62,33 @@ public final class Xmp {
     public static byte @Nullable [] merged(byte[] main, byte[] extension) {
         String xmp = Bytes.text(main);
         xmp = extensionProperty(xmp).replaceAll("");
+        int mainRootAt = xmp.indexOf("<rdf:RDF");
         String more = Bytes.text(extension);
         int end = xmp.lastIndexOf(RDF_END);
         int rootAt = more.indexOf("<rdf:RDF");
         int from = more.indexOf('>', Math.max(rootAt, 0)) + 1;
         int to = more.lastIndexOf(RDF_END);
-        if (end < 0 || rootAt < 0 || to < from) {
+        if (end < 0 || rootAt < 0 || mainRootAt < 0 || mainRootAt > end || to < from) {
             return null;
         }
-        return Bytes.of(xmp.substring(0, end) + more.substring(from, to) + xmp.substring(end));
+        // The extension's outer elements go, and their prefixes must stay known.
+        int inRoot = mainRootAt + "<rdf:RDF".length();
+        Set<String> declared = DECLARATION
+                .matcher(xmp.substring(0, xmp.indexOf('>', inRoot)))
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toCollection(HashSet::new));
+        String prefixes = DECLARATION
+                .matcher(more.substring(0, from))
+                .results()
+                .filter(found -> declared.add(found.group(1)))
+                .map(MatchResult::group)
+                .collect(Collectors.joining());
+        return Bytes.of(xmp.substring(0, inRoot)
+                + prefixes
+                + xmp.substring(inRoot, end)
+                + more.substring(from, to)
+                + xmp.substring(end));
     }
 
     /** A main packet that only points to an extension. */

@@ -21,26 +21,28 @@ public final class XmpAttachments {
 
     /** The packet for a file that nothing follows. */
     public static byte[] withoutAny(byte[] packet) {
-        return following(packet, List.of(), false);
+        return following(packet, List.of(), false, false);
     }
 
     /**
      * The packet for a JPEG and what follows it.
      *
      * @param growth for each attached picture, the bytes that it has gained since the packet was written
+     * @param others whether bytes of no known kind follow too, such as a depth map that is a PNG
      */
-    public static byte[] following(byte[] packet, List<Integer> growth, boolean video) {
+    public static byte[] following(byte[] packet, List<Integer> growth, boolean video, boolean others) {
         return XmpTree.edited(packet, SIGN, tree -> {
             Iterator<Integer> pictures = growth.iterator();
+            boolean listsAny = false;
             for (Node mime : tree.firstOfEach(node -> node.getLocalName().equals("Mime") && isOfPictures(node))) {
-                follow(tree, mime, pictures, video);
+                listsAny |= follow(tree, mime, pictures, video, others);
             }
             for (Node property : tree.topProperties()) {
                 String name = property.getLocalName();
                 boolean ofVideo = XmpTree.namespace(property).startsWith(GOOGLE)
                         && (name.startsWith("MotionPhoto") || name.startsWith("MicroVideo"));
-                boolean directory = XmpTree.namespace(property).contains("/container");
-                if (ofVideo ? !video : isOfPictures(property) && growth.isEmpty() && !(directory && video)) {
+                boolean directory = XmpTree.namespace(property).startsWith(GOOGLE);
+                if (ofVideo ? !video : isOfPictures(property) && growth.isEmpty() && !(directory && listsAny)) {
                     tree.remove(property);
                 }
             }
@@ -51,15 +53,15 @@ public final class XmpAttachments {
         return OF_PICTURES.matcher(XmpTree.namespace(property)).matches();
     }
 
-    /** Brings one item of a directory up to date. The first, which is the picture itself, has no length. */
-    private static void follow(XmpTree tree, Node mime, Iterator<Integer> pictures, boolean video) {
+    /** Brings one item of a directory up to date, and returns whether it stays as an attachment. The first, which is the picture itself, has no length. */
+    private static boolean follow(XmpTree tree, Node mime, Iterator<Integer> pictures, boolean video, boolean others) {
         Map<String, Node> item = XmpTree.siblings(mime);
         Node length = item.get("Length");
         Node semantic = item.get("Semantic");
         if (length == null
                 || !(XmpTree.number(length) > 0)
                 || (semantic != null && semantic.getTextContent().equals("Primary"))) {
-            return;
+            return false;
         }
         boolean picture = mime.getTextContent().equals("image/jpeg");
         if (picture && pictures.hasNext()) {
@@ -67,7 +69,7 @@ public final class XmpAttachments {
             if (gained != 0) {
                 tree.set(length, Density.decimal(XmpTree.number(length) + gained));
             }
-        } else if (picture || (!video && mime.getTextContent().startsWith("video/"))) {
+        } else if (picture || !(mime.getTextContent().startsWith("video/") ? video : others)) {
             Node listed = XmpTree.owner(mime);
             while (listed != null && !"li".equals(listed.getLocalName())) {
                 listed = listed.getParentNode();
@@ -75,7 +77,9 @@ public final class XmpAttachments {
             if (listed != null) {
                 tree.remove(listed);
             }
+            return false;
         }
+        return true;
     }
 
     /** Without a depth map or a second picture inside the packet. It is the same array if there was none. */

@@ -15,6 +15,8 @@ import org.w3c.dom.Node;
 final class XmpRegions {
     private static final Pattern SIGN = Pattern.compile("/sType/Area#|/sType/Area\"|/t/Region#|RegionBoundary");
 
+    private static final Pattern CROP = Pattern.compile("HasCrop(=.|>)True");
+
     private final XmpTree tree;
     private final Move move;
 
@@ -25,6 +27,17 @@ final class XmpRegions {
 
     static byte[] moved(byte[] packet, Move move) {
         return XmpTree.edited(packet, SIGN, tree -> new XmpRegions(tree, move).moveAll());
+    }
+
+    /** Without the crop that Lightroom is yet to apply, whose corners and angle are of the picture as it was stored. */
+    static byte[] withoutCrop(byte[] packet) {
+        return XmpTree.edited(
+                packet,
+                CROP,
+                tree -> tree.topProperties().stream()
+                        .filter(node -> XmpTree.namespace(node).contains("/camera-raw-settings/")
+                                && node.getLocalName().contains("Crop"))
+                        .forEach(tree::remove));
     }
 
     private void moveAll() {

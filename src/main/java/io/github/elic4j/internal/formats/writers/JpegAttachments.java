@@ -36,6 +36,7 @@ final class JpegAttachments {
     private final List<byte[]> contents = new ArrayList<>();
     private final List<Attached> pictures = new ArrayList<>();
     private boolean video;
+    private boolean others;
     private int length;
 
     /** @param at its place after the end of the main picture */
@@ -44,7 +45,7 @@ final class JpegAttachments {
     private JpegAttachments() {}
 
     /**
-     * Takes the attachments from {@code parts}, and gives the pictures among them the turn that the main one has had. If one cannot be read,
+     * Takes the attachments from {@code parts}, and gives the pictures among them the turn that the main one has had. If one cannot be turned,
      * all stay in {@code parts}, since each is found by its distance from the others.
      *
      * @param area of the main picture, which bounds the work on the others
@@ -54,11 +55,15 @@ final class JpegAttachments {
         List<Part> attached = parts.list().stream()
                 .filter(part -> Parts.ATTACHMENTS.contains(part.name()))
                 .toList();
+        byte[] unturned = turn == Orientation.UPRIGHT
+                ? new byte[0]
+                : Bytes.join(attached.stream().map(Part::content).toList());
+        if (Trailer.samsungBlocks(unturned).stream()
+                .anyMatch(block -> block.name().contains("DepthMap"))) {
+            return new JpegAttachments();
+        }
         // Samsung finds its blocks by their places, and its pictures there have an orientation of their own.
-        int fixedFrom = turn == Orientation.UPRIGHT
-                ? 0
-                : Trailer.samsungStart(
-                        Bytes.join(attached.stream().map(Part::content).toList()));
+        int fixedFrom = Trailer.samsungStart(unturned);
         JpegAttachments all = new JpegAttachments();
         int at = 0;
         for (Part part : attached) {
@@ -71,6 +76,7 @@ final class JpegAttachments {
                 all.pictures.add(new Attached(all.length, content.length, part.size()));
             }
             all.video |= part.name().equals(Parts.VIDEO);
+            all.others |= part.name().equals(Parts.TRAILER);
             all.contents.add(content);
             all.length += content.length;
             at += part.size();
@@ -104,7 +110,8 @@ final class JpegAttachments {
                 pictures.stream()
                         .map(picture -> picture.size() - picture.originalSize())
                         .toList(),
-                video);
+                video,
+                others);
     }
 
     /**

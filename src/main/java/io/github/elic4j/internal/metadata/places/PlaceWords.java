@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.metadata.places;
 
+import io.github.elic4j.internal.metadata.Bytes;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -52,12 +54,17 @@ final class PlaceWords {
             Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
 
     private static final String LABELLED =
-            "(?i)(?<![a-z])(gps|geo|lat|latitude|lon|lng|longitude)[^a-z0-9]{1,4}[nsew]?\\d{1,3}[.,°\\s]";
-    private static final String DEGREES =
-            "\\d\\s?(°|deg)\\s?\\d{1,2}[.']|\\d\\.\\d{3,15}\\s?°?\\s?[NS][\\s,]{1,3}\\d{1,3}\\.";
+            "(?i:(?<![a-z])(gps|geo|lat|latitude|lon|lng|longitude)[^a-z0-9]{1,4}[nsew]?\\d{1,3}([.,]\\d\\d|\\s?°))";
+    private static final String DEGREES = "\\d\\s?(°|º|deg)\\s?\\d{1,2}(['′’]|.{0,14}[NS]\\b)";
+
+    /** Two numbers of four decimals or more, and not both under 1. */
     private static final String PAIR =
-            "(?<![\\d.,]\\s?)[1-9]\\d?\\.\\d{4,15}\\s?[,+-]\\s?-?\\d{1,3}\\.\\d{4,15}(?![\\d,])";
+            "(?<![\\d.])(?!0\\.\\d{4,15}\\D{1,6}0\\.)\\d{1,3}\\.\\d{4,15}[-+°º\\s,;/NSEW]{1,6}\\d{1,3}\\.\\d{4}";
+
     private static final Pattern COORDINATES = Pattern.compile(LABELLED + "|" + DEGREES + "|" + PAIR);
+
+    /** Four numbers or more and nothing else are a matrix or a rectangle. */
+    private static final Pattern NUMBERS = Pattern.compile("\\s*+([-+]?[\\d.]++[\\s,]*+){4}[-+\\d.\\s,]*+");
 
     private PlaceWords() {}
 
@@ -74,8 +81,11 @@ final class PlaceWords {
 
     /** For free text, in which dash cameras and survey apps write them. Zeros are passed over, so UTF-16 reads like ASCII, and so is the name of the encoding that EXIF puts first. */
     static boolean hasCoordinates(String text) {
-        return COORDINATES
-                .matcher(text.replaceFirst("^(ASCII|UNICODE|JIS)\0", "").replace("\0", ""))
-                .find();
+        String plain = text.replaceFirst("^(ASCII|UNICODE|JIS)\0", "").replace("\0", "");
+        // Most formats do not say which encoding a text has.
+        String utf8 = new String(Bytes.of(plain), StandardCharsets.UTF_8);
+        return !NUMBERS.matcher(plain).matches()
+                && (COORDINATES.matcher(plain).find()
+                        || COORDINATES.matcher(utf8).find());
     }
 }

@@ -51,7 +51,7 @@ public final class Places {
     private static byte @Nullable [] without(Part part) {
         return switch (part.name()) {
             case Parts.IPTC -> iptcWithout(part.content());
-            case Parts.PHOTOSHOP ->
+            case Parts.PHOTOSHOP, Parts.UNTURNED_PHOTOSHOP ->
                 Photoshop.only(
                         part.content(),
                         id -> id < FIRST_PLUG_IN

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the place out of an MP4 file. Boxes that may hold one become free space, so the samples stay where the tables say they are. */
 final class VideoPlaces {
-    /** At the top and in {@code moov}, {@code trak} and {@code udta}: the structure, and the date, title, author and copyright. */
-    private static final Set<String> HARMLESS = Set.of(
-            "ftyp", "mdat", "mvhd", "iods", "tkhd", "edts", "tref", "mdia", "©day", "©nam", "©ART", "©cpy", "©too",
-            "cprt", "titl", "auth");
+    /** At the top, and in {@code moov} and {@code trak}. */
+    private static final Set<String> STRUCTURE = Set.of("ftyp", "mdat", "mvhd", "iods", "tkhd", "edts", "tref", "mdia");
+
+    /** The date, title, author and copyright, and lists of such texts. */
+    private static final Set<String> TEXTS =
+            Set.of("©day", "©nam", "©ART", "©cpy", "©too", "cprt", "titl", "auth", "meta");
 
     /** A box of {@code meta} lists its keys as text. */
     private static final Pattern PLACE_KEY = Pattern.compile("(?i)location|©xyz|loci|gps|xmp|xml|exif|covr");
@@ -53,15 +55,19 @@ final class VideoPlaces {
                 free(box);
             } else if (depth < 3 && (type.equals("moov") || type.equals("trak") || type.equals("udta"))) {
                 clean(box.dataAt(), box.end(), depth + 1);
-            } else if (type.equals("meta")
-                    ? PLACE_KEY
-                            .matcher(Bytes.text(video, box.dataAt(), box.end() - box.dataAt()))
-                            .find()
-                    : !HARMLESS.contains(type)) {
+            } else if (mayHoldPlace(box)) {
                 free(box);
             }
         }
         Arrays.fill(video, at, end, (byte) 0);
+    }
+
+    private boolean mayHoldPlace(Box box) {
+        if (!TEXTS.contains(box.type())) {
+            return !STRUCTURE.contains(box.type());
+        }
+        String text = Bytes.text(video, box.dataAt(), box.end() - box.dataAt());
+        return PLACE_KEY.matcher(text).find() || PlaceWords.hasCoordinates(text.replace('\0', ' '));
     }
 
     private boolean isSoundOrPicture(Box track) {
