@@ -32,13 +32,26 @@ public final class SpeedReport {
         ImageIO.write(Subjects.photo(768, 512), "png", new File(SMALL));
         for (String section : args.length > 0
                 ? List.of(args)
-                : List.of("defaults", "sizes", "cores", "cold", "files", "jobs", "wrappers", "heap", "server")) {
+                : List.of(
+                        "defaults",
+                        "sizes",
+                        "cores",
+                        "replay",
+                        "cold",
+                        "files",
+                        "jobs",
+                        "wrappers",
+                        "heap",
+                        "server")) {
             System.out.println("== " + section);
             switch (section) {
                 case "peers" -> peers();
                 case "defaults", "sizes" -> onEachJdk(VECTORS, section);
                 case "cores", "files", "jobs", "codecs" ->
                     System.out.println(java(JDKS.get(0), VECTORS, WaitBenchmark.class, section));
+                // A call takes at most one thread for each 128 MB of heap.
+                case "replay" ->
+                    System.out.println(java(JDKS.get(0), VECTORS + " -Xmx10g", WaitBenchmark.class, section));
                 case "server" -> server();
                 case "cold" -> cold();
                 case "wrappers" -> wrappers();

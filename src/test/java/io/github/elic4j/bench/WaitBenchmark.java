@@ -23,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 
 /** Times what users wait for: whole commands, the slower jobs, and a large picture on more and more cores. */
 public final class WaitBenchmark {
@@ -36,6 +37,7 @@ public final class WaitBenchmark {
         Files.createDirectories(WORK);
         switch (args[0]) {
             case "cores" -> cores();
+            case "replay" -> replay();
             case "files" -> files();
             case "jobs" -> jobs();
             case "codecs" -> codecs();
@@ -70,6 +72,40 @@ public final class WaitBenchmark {
         });
         pool.shutdown();
         System.out.printf("  %d separate calls of one thread: %.1fx%n", cores, cores * s[0] / s[1]);
+    }
+
+    private interface Call {
+        void with(ElicCodec codec) throws IOException;
+    }
+
+    /** Records each call as it is cut up for so many threads, and replays it. Two real threads check the method. */
+    private static void replay() throws Exception {
+        BufferedImage photo = Subjects.large();
+        byte[] file = CODEC.encode(photo);
+        int[] workers = {2, 8, 16, 64};
+        for (Call call : List.<Call>of(codec -> codec.encode(photo), codec -> codec.decode(file))) {
+            double[] simulated = new double[workers.length];
+            Arrays.fill(simulated, Double.MAX_VALUE);
+            List<Work> works = new ArrayList<>();
+            works.add(() -> call.with(CODEC.toBuilder().threads(1).build()));
+            works.add(() -> call.with(CODEC.toBuilder().threads(2).build()));
+            IntStream.range(0, workers.length)
+                    .forEach(i -> works.add(() -> {
+                        Trace trace = new Trace();
+                        call.with(CODEC.toBuilder()
+                                .threads(workers[i])
+                                .executor(trace)
+                                .build());
+                        simulated[i] = Math.min(simulated[i], Replay.seconds(trace.finish(), workers[i]));
+                    }));
+            double[] real = Stopwatch.best(60, works.toArray(Work[]::new));
+            System.out.printf(
+                    "  one thread %.2f s; two %.2f s = %.2fx; simulated:", real[0], real[1], real[0] / real[1]);
+            for (int i = 0; i < workers.length; i++) {
+                System.out.printf(" %d workers %.3f s = %.2fx;", workers[i], simulated[i], real[0] / simulated[i]);
+            }
+            System.out.println();
+        }
     }
 
     private static Work command(Object... words) {

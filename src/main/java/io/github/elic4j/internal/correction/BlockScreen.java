@@ -121,9 +121,23 @@ public final class BlockScreen {
         Line above = new Line(piece).read(piece.y() - 1, bytes);
         Line here = new Line(piece).read(piece.y(), bytes);
         Line below = new Line(piece);
+        int[] colours = new int[piece.width()];
+        int[] checkers = new int[piece.width()];
+        int[] textures = new int[piece.width()];
         for (int y = piece.y(); y < piece.bottom(); y++) {
             below.read(y + 1, bytes);
-            addEnergies(above, here, below, first);
+            addColour(
+                    above.redLessGreen,
+                    here.redLessGreen,
+                    below.redLessGreen,
+                    above.blueLessGreen,
+                    here.blueLessGreen,
+                    below.blueLessGreen,
+                    colours);
+            addColour(here.redAcross, here.blueAcross, colours);
+            addSquaredDifference(above.sumAcross, here.sumAcross, below.sumAcross, checkers);
+            addSquaredDifference(above.sum, here.sum, below.sum, textures);
+            addSquare(here.sumAcross, textures);
             Line spare = above;
             above = here;
             here = below;
@@ -136,38 +150,48 @@ public final class BlockScreen {
         for (int left = 0, block = first; left < piece.width(); left += LATENT_SIZE, block++) {
             int pixels = piece.height() * Math.min(LATENT_SIZE, piece.width() - left);
             // A second difference has a gain of 4. Colour is 2/9 (u² + v² - uv), and brightness a third of the sum.
-            colour[block] *= 2f / (9 * 16 * pixels);
-            checker[block] /= 9f * 256 * pixels;
-            texture[block] /= 9f * 16 * pixels;
+            colour[block] = total(colours, left) * 2f / (9 * 16 * pixels);
+            checker[block] = total(checkers, left) / (9f * 256 * pixels);
+            texture[block] = total(textures, left) / (9f * 16 * pixels);
             visible[block] = layout.alpha() ? visible[block] : pixels;
         }
     }
 
-    private void addEnergies(Line above, Line here, Line below, int firstBlock) {
-        int width = here.piece.width();
-        int[] u = here.redLessGreen;
-        int[] v = here.blueLessGreen;
-        for (int left = 0, block = firstBlock; left < width; left += LATENT_SIZE, block++) {
-            int colourSum = 0;
-            long checkerSum = 0;
-            int textureSum = 0;
-            for (int x = left, end = Math.min(left + LATENT_SIZE, width); x < end; x++) {
-                int twiceU = 2 * u[x + 1];
-                int twiceV = 2 * v[x + 1];
-                int uAcross = u[x] + u[x + 2] - twiceU;
-                int vAcross = v[x] + v[x + 2] - twiceV;
-                int uDown = above.redLessGreen[x + 1] + below.redLessGreen[x + 1] - twiceU;
-                int vDown = above.blueLessGreen[x + 1] + below.blueLessGreen[x + 1] - twiceV;
-                colourSum +=
-                        uAcross * (uAcross - vAcross) + vAcross * vAcross + uDown * (uDown - vDown) + vDown * vDown;
-                int both = above.sumAcross[x] + below.sumAcross[x] - 2 * here.sumAcross[x];
-                checkerSum += (long) both * both;
-                int down = above.sum[x + 1] + below.sum[x + 1] - 2 * here.sum[x + 1];
-                textureSum += here.sumAcross[x] * here.sumAcross[x] + down * down;
-            }
-            colour[block] += colourSum;
-            checker[block] += checkerSum;
-            texture[block] += textureSum;
+    private static long total(int[] columns, int left) {
+        long total = 0;
+        for (int x = left; x < Math.min(left + LATENT_SIZE, columns.length); x++) {
+            total += columns[x];
+        }
+        return total;
+    }
+
+    // These loops add to a sum for each column. All their arrays share one index, so the compiler runs them on vectors.
+
+    private static void addColour(
+            int[] uAbove, int[] u, int[] uBelow, int[] vAbove, int[] v, int[] vBelow, int[] sums) {
+        for (int x = 0; x < sums.length; x++) {
+            int uDown = uAbove[x] + uBelow[x] - 2 * u[x];
+            int vDown = vAbove[x] + vBelow[x] - 2 * v[x];
+            sums[x] += uDown * (uDown - vDown) + vDown * vDown;
+        }
+    }
+
+    private static void addColour(int[] u, int[] v, int[] sums) {
+        for (int x = 0; x < sums.length; x++) {
+            sums[x] += u[x] * (u[x] - v[x]) + v[x] * v[x];
+        }
+    }
+
+    private static void addSquaredDifference(int[] above, int[] here, int[] below, int[] sums) {
+        for (int x = 0; x < sums.length; x++) {
+            int down = above[x] + below[x] - 2 * here[x];
+            sums[x] += down * down;
+        }
+    }
+
+    private static void addSquare(int[] values, int[] sums) {
+        for (int x = 0; x < sums.length; x++) {
+            sums[x] += values[x] * values[x];
         }
     }
 
@@ -186,23 +210,33 @@ public final class BlockScreen {
         return Math.max(0, at < length ? Math.min(Math.abs(at), length - 1) : length - 2);
     }
 
-    /** A row of a piece. All arrays but the last have one pixel more at each end, mirrored at the picture's edge. */
+    /** A row of a piece. */
     private final class Line {
         final Rect piece;
+
+        /** These three, of which the last is R + G + B, have room for one more pixel. It is mirrored at the picture's edge. */
         final int[] redLessGreen;
+
         final int[] blueLessGreen;
-        /** R + G + B. */
         final int[] sum;
-        /** Its second difference along the row. */
+
+        /** Their second differences along the row. */
+        final int[] redAcross;
+
+        final int[] blueAcross;
         final int[] sumAcross;
+        private final int[] toTheRight;
 
         Line(Rect piece) {
             this.piece = piece;
             int width = piece.width();
-            redLessGreen = new int[width + 2];
-            blueLessGreen = new int[width + 2];
-            sum = new int[width + 2];
+            redLessGreen = new int[width + 1];
+            blueLessGreen = new int[width + 1];
+            sum = new int[width + 1];
+            redAcross = new int[width];
+            blueAcross = new int[width];
             sumAcross = new int[width];
+            toTheRight = new int[width];
         }
 
         Line read(int y, byte[] rgb) {
@@ -210,15 +244,28 @@ public final class BlockScreen {
             int from = Math.max(0, piece.x() - 1);
             picture.readRgb(
                     from, mirrored(y, layout.height()), Math.min(layout.width(), piece.right() + 1) - from, rgb);
-            for (int x = 0, at = 3 * (piece.x() - from); x < width; x++, at += 3) {
-                set(x + 1, rgb, at);
-            }
             set(0, rgb, 3 * (mirrored(piece.x() - 1, layout.width()) - from));
-            set(width + 1, rgb, 3 * (mirrored(piece.right(), layout.width()) - from));
-            for (int x = 0; x < width; x++) {
-                sumAcross[x] = sum[x] + sum[x + 2] - 2 * sum[x + 1];
+            redAcross[0] = redLessGreen[0];
+            blueAcross[0] = blueLessGreen[0];
+            sumAcross[0] = sum[0];
+            for (int x = 0, at = 3 * (piece.x() - from); x < width; x++, at += 3) {
+                set(x, rgb, at);
             }
+            set(width, rgb, 3 * (mirrored(piece.right(), layout.width()) - from));
+            differ(redLessGreen, redAcross);
+            differ(blueLessGreen, blueAcross);
+            differ(sum, sumAcross);
             return this;
+        }
+
+        /** {@code across} comes with the value left of the piece at its start. */
+        private void differ(int[] values, int[] across) {
+            int[] right = toTheRight;
+            System.arraycopy(values, 0, across, 1, across.length - 1);
+            System.arraycopy(values, 1, right, 0, across.length);
+            for (int x = 0; x < across.length; x++) {
+                across[x] += right[x] - 2 * values[x];
+            }
         }
 
         private void set(int x, byte[] rgb, int at) {

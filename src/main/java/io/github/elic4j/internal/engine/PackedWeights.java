@@ -18,7 +18,10 @@ final class PackedWeights {
     private final Arena arena = new Arena(Arena.SLAB / 2 - Arena.LINE);
     private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
     private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
-    private final Map<String, float[]> biases = new ConcurrentHashMap<>();
+    private final Map<String, Latest> finishes = new ConcurrentHashMap<>();
+
+    /** Most programs keep to one quality, so that of the last call is kept. */
+    private record Latest(Quality quality, Finish finish) {}
 
     PackedWeights(Network network) {
         this.network = network;
@@ -60,8 +63,14 @@ final class PackedWeights {
     }
 
     Finish finish(Conv conv, Quality quality, boolean relu) {
-        float[] bias = biases.computeIfAbsent(conv.name(), name -> perOutput(conv, network.values(conv.bias())));
-        return Finish.of(bias, perOutput(conv, network.factors(conv.logGain(), conv.out(), quality.t())), relu);
+        Latest latest = finishes.get(conv.name());
+        if (latest == null || !latest.quality().equals(quality)) {
+            float[] gain = network.factors(conv.logGain(), conv.out(), quality.t());
+            latest = new Latest(
+                    quality, Finish.of(perOutput(conv, network.values(conv.bias())), perOutput(conv, gain), relu));
+            finishes.put(conv.name(), latest);
+        }
+        return latest.finish();
     }
 
     /** One value for each padded output, repeated for the four pixels of a folded last layer. */

@@ -17,7 +17,6 @@ import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,6 @@ public final class Session implements AutoCloseable {
     private final Arena arena;
     private final Kernels[] kernels;
     private final Map<Engine, Map<Role.Part, PackedWeights>> weights = new IdentityHashMap<>();
-    private final Map<String, Finish> finishes = new HashMap<>();
     private final Scratch[] scratch;
     private final Scratch[] shared;
 
@@ -137,8 +135,7 @@ public final class Session implements AutoCloseable {
     }
 
     Finish finish(Conv conv, boolean relu) {
-        return finishes.computeIfAbsent(
-                conv.name(), name -> weights(engine, conv).finish(conv, quality, relu));
+        return weights(engine, conv).finish(conv, quality, relu);
     }
 
     int bandPatches() {

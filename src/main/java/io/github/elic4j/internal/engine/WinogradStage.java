@@ -34,6 +34,9 @@ final class WinogradStage extends Stage {
 
     private static final int MIN_PATCHES_ALONE = 24;
 
+    /** With one task for each of many threads, every step would wait for the slowest. */
+    private static final int TASKS_PER_THREAD = 4;
+
     private final WinogradFilter filter;
     private final Stage writer;
     private final Buffer input;
@@ -105,6 +108,9 @@ final class WinogradStage extends Stage {
         int patches = Math.max(
                 threads * (MemoryBudget.TIGHT ? Math.min(patchesPerTask, PATCHES_PER_TRANSFORM) : patchesPerTask),
                 BAND_LENGTH / (FeatureMap.PATCH_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
+        if (MemoryBudget.ROOMY && filter.keepsPlanes() && threads > 2) {
+            patches = Math.max(patches, threads * TASKS_PER_THREAD * Math.min(patchesPerTask, MIN_PATCHES_ALONE));
+        }
         return outStep * Math.max(1, (patches + patchColumns / 3) / patchColumns);
     }
 

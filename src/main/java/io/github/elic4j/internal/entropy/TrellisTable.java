@@ -50,6 +50,7 @@ public final class TrellisTable {
     private final SymbolTable symbols;
     private final double[] weights;
     private final float[] bits;
+    private final float[] levels;
 
     private TrellisTable(int scale, int odd) {
         this.odd = odd;
@@ -57,6 +58,10 @@ public final class TrellisTable {
         width = Gaussian.scale(scale) * fitted(scale, 2 * odd);
         zeroWeight = fitted(scale, 2 * odd + 1);
         int reach = (int) Math.ceil(5 * Gaussian.scale(scale)) + 2;
+        levels = new float[reach + 1];
+        for (int index = 1; index <= reach; index++) {
+            levels[index] = nonZeroLevel(index);
+        }
         weights = new double[reach + 1];
         double sum = 0;
         for (int index = 0; index <= reach; index++) {
@@ -101,7 +106,11 @@ public final class TrellisTable {
 
     /** The (ŷ - μ) / Δ of an index that is not negative. */
     public float level(int size) {
-        return size == 0 ? 0 : (2 * size - odd) * UNIT + shift;
+        return size < levels.length ? levels[size] : nonZeroLevel(size);
+    }
+
+    private float nonZeroLevel(int size) {
+        return (2 * size - odd) * UNIT + shift;
     }
 
     /** The largest index whose level is at most this, or 0. */

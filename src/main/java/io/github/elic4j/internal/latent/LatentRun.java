@@ -90,9 +90,11 @@ public final class LatentRun {
         for (int i = 0, length = length(); i < length; i++) {
             scales[i] /= steps[i];
         }
-        requireFinite(scales);
-        requireFinite(means);
         for (int i = 0, length = length(); i < length; i++) {
+            // Times 0 they are both 0, or else one of them is not finite.
+            if (scales[i] * 0 != means[i] * 0) {
+                throw new Diverged();
+            }
             tables[i] = Gaussian.index(scales[i]);
         }
     }

@@ -39,21 +39,31 @@ public enum Trellis implements RunQuantiser {
 
     @Override
     public void quantise(LatentRun run) {
+        // Which latents the trellis takes cannot be foreseen, so this loop has no branch: it rounds them all, and lists
+        // those.
         TrellisSearch search = run.search();
+        int[] searched = search.latents(run.length());
+        int count = 0;
         for (int i = 0, length = run.length(); i < length; i++) {
-            float size = Math.abs(run.residuals[i]);
-            if (run.tables[i] >= TrellisTable.FIRST_SCALE) {
-                search.add(i, run.tables[i], size);
-            } else if (size < ROUNDS_UP_FROM) {
-                run.symbols[i] = 0;
-            } else {
-                run.symbols[i] = Math.min((int) (size + (1 - ROUNDS_UP_FROM)), SymbolTable.MAX_SYMBOL);
-            }
+            int size = Math.min((int) (Math.abs(run.residuals[i]) + (1 - ROUNDS_UP_FROM)), SymbolTable.MAX_SYMBOL);
+            run.symbols[i] = signed(size, run.residuals[i]);
+            run.levels[i] = roundedLevel(run.symbols[i]);
+            searched[count] = i;
+            count += TrellisTable.FIRST_SCALE - 1 - run.tables[i] >>> 31;
         }
-        search.finish(run.symbols);
-        for (int i = 0, state = 0, length = run.length(); i < length; i++) {
-            state = follow(run, i, state, run.residuals[i] < 0 ? -run.symbols[i] : run.symbols[i]);
+        search.search(run, count);
+        for (int n = 0, state = 0; n < count; n++) {
+            int i = searched[n];
+            state = follow(run, i, state, signed(run.symbols[i], run.residuals[i]));
         }
+    }
+
+    private static int signed(int size, float residual) {
+        return size * (Float.floatToRawIntBits(residual) >> 31 | 1);
+    }
+
+    private static float roundedLevel(int symbol) {
+        return symbol + ROUNDED_SHIFT * Integer.signum(symbol);
     }
 
     @Override
@@ -80,7 +90,7 @@ public enum Trellis implements RunQuantiser {
     private static int follow(LatentRun run, int i, int state, int symbol) {
         run.symbols[i] = symbol;
         if (run.tables[i] < TrellisTable.FIRST_SCALE) {
-            run.levels[i] = symbol == 0 ? 0 : symbol + Math.copySign(ROUNDED_SHIFT, symbol);
+            run.levels[i] = roundedLevel(symbol);
             return state;
         }
         run.odd[i] = (byte) (state & 1);

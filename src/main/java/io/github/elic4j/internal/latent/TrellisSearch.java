@@ -27,7 +27,9 @@ final class TrellisSearch {
     /** Beyond this a float no longer tells neighbouring levels apart. */
     private static final float LARGEST = 1 << 21;
 
+    /** It is even, so a whole stretch ends in the array that it began in. */
     private static final int HISTORY = 12;
+
     private static final int HISTORY_MASK = (1 << HISTORY) - 1;
     private static final float COST_UNIT = 2048;
     private static final int MAX_COST = 1 << 13;
@@ -59,94 +61,122 @@ final class TrellisSearch {
         CHOICES = choices.build().toArray();
     }
 
-    private int[] paths = new int[STATES];
-    private int[] spare = new int[STATES];
+    private final int[] paths = new int[STATES];
+    private final int[] spare = new int[STATES];
 
-    /** For each latent: where it is in its run, and the best size of index for each quantiser and parity. */
+    /** For each latent that is searched: where it is in its run. */
     private int[] latents = new int[0];
 
-    private int[] sizes = new int[0];
-    private int[] histories = new int[0];
-    private final int[] costs = new int[4];
-    private int phase;
-    private int count;
+    /** For each of its two quantisers: the index just below its aim, and the costs of parities 0 and 1. */
+    private int[] belows = new int[0];
 
-    /** @param size |y - μ| / Δ */
-    void add(int latent, int scale, float size) {
-        if (count % HISTORY == 0) {
-            beginStretch();
+    private int[] costs = new int[0];
+
+    /** The paths at the end of each stretch of {@link #HISTORY} latents. */
+    private int[] histories = new int[0];
+
+    /** The list for the caller to fill, in order, with the latents to search in a run of this length. */
+    int[] latents(int length) {
+        if (latents.length < length) {
+            latents = new int[length];
         }
-        float aim = Math.min(LARGEST, size * (1 + STRETCH * TrellisTable.narrowness(scale)));
-        price(TrellisTable.of(2 * scale), aim, 0);
-        price(TrellisTable.of(2 * scale + 1), aim, 2);
-        costs[1] |= 1 << count % HISTORY;
-        costs[3] |= 1 << count % HISTORY;
-        BUTTERFLIES.step(paths, spare, FLIPS[phase], CHOICES[phase], costs);
-        phase = phase + 1 == FLIPS.length ? 0 : phase + 1;
-        int[] latest = spare;
-        spare = paths;
-        paths = latest;
-        latents[count++] = latent;
+        return latents;
+    }
+
+    /** Sets the symbols of the first {@code count} on that list to the sizes of their indices on the cheapest path. */
+    void search(LatentRun run, int count) {
+        if (belows.length < 2 * count) {
+            int room = Math.min(2 * count, latents.length);
+            belows = new int[2 * room];
+            costs = new int[4 * room];
+            histories = new int[(room / HISTORY + 1) * STATES];
+        }
+        for (int n = 0; n < count; n++) {
+            int scale = run.tables[latents[n]];
+            float aim = Math.abs(run.residuals[latents[n]]) * (1 + STRETCH * TrellisTable.narrowness(scale));
+            price(TrellisTable.of(2 * scale), aim < LARGEST ? aim : LARGEST, 2 * n);
+            price(TrellisTable.of(2 * scale + 1), aim < LARGEST ? aim : LARGEST, 2 * n + 1);
+        }
+        Arrays.fill(paths, UNREACHED);
+        paths[0] = 0;
+        int place = 0;
+        for (int first = 0; first < count; first += HISTORY) {
+            int[] latest = advance(first, Math.min(HISTORY, count - first));
+            System.arraycopy(latest, 0, histories, first / HISTORY * STATES, STATES);
+            place = first + HISTORY < count ? 0 : cheapest(latest);
+            forget(paths);
+        }
+        for (int first = (count - 1) / HISTORY * HISTORY; first >= 0 && count > 0; first -= HISTORY) {
+            place = goBack(first, Math.min(HISTORY, count - first), place, run.symbols);
+        }
     }
 
     /** The levels on either side of the aim have one parity each. */
-    private void price(TrellisTable table, float aim, int first) {
+    private void price(TrellisTable table, float aim, int at) {
         int below = table.below(aim);
-        for (int size = below; size <= below + 1; size++) {
-            float error = aim - table.level(size);
-            float cost = error * error + BIT_PRICE * table.bits(size);
-            costs[first + (size & 1)] = Math.min(MAX_COST, (int) (COST_UNIT * cost)) << HISTORY;
-            sizes[4 * count + first + (size & 1)] = size;
-        }
+        int lower = cost(table, aim, below);
+        int upper = cost(table, aim, below + 1);
+        int swap = (lower ^ upper) & -(below & 1);
+        belows[at] = below;
+        costs[2 * at] = lower ^ swap;
+        costs[2 * at + 1] = upper ^ swap;
     }
 
-    /** Makes room for the next few latents, in the arrays and in the low bits. */
-    private void beginStretch() {
-        if (count == latents.length) {
-            latents = Arrays.copyOf(latents, 2 * count + 16 * HISTORY);
-            sizes = Arrays.copyOf(sizes, 4 * latents.length);
-            histories = Arrays.copyOf(histories, latents.length / HISTORY * STATES);
-        }
-        if (count == 0) {
-            Arrays.fill(paths, UNREACHED);
-            paths[0] = 0;
-        } else {
-            putHistoriesAside();
-        }
+    private static int cost(TrellisTable table, float aim, int size) {
+        float error = aim - table.level(size);
+        return Math.min(MAX_COST, (int) (COST_UNIT * (error * error + BIT_PRICE * table.bits(size)))) << HISTORY;
     }
 
-    /** Also counts all costs from the cheapest. The loops are simple enough for the compiler's vectors. */
-    private void putHistoriesAside() {
-        int[] all = paths;
-        System.arraycopy(all, 0, histories, (count - 1) / HISTORY * STATES, STATES);
+    /** Takes the paths through a stretch, and returns the array that they end in. After a whole one that is {@link #paths}. */
+    private int[] advance(int first, int length) {
+        int[] from = paths;
+        int[] to = spare;
+        for (int i = 0, phase = first % FLIPS.length;
+                i < length;
+                i++, phase = phase + 1 == FLIPS.length ? 0 : phase + 1) {
+            int at = 4 * (first + i);
+            costs[at + 1] |= 1 << i;
+            costs[at + 3] |= 1 << i;
+            BUTTERFLIES.step(from, to, FLIPS[phase], CHOICES[phase], costs, at);
+            int[] free = from;
+            from = to;
+            to = free;
+        }
+        return from;
+    }
+
+    /** Clears the parities, and counts all costs from the cheapest. The loops are simple enough for the compiler's vectors. */
+    private static void forget(int[] paths) {
         int least = Integer.MAX_VALUE;
         for (int place = 0; place < STATES; place++) {
-            least = Math.min(least, all[place]);
+            least = Math.min(least, paths[place]);
         }
         least &= ~HISTORY_MASK;
         for (int place = 0; place < STATES; place++) {
-            all[place] = (all[place] & ~HISTORY_MASK) - least;
+            paths[place] = (paths[place] & ~HISTORY_MASK) - least;
         }
     }
 
-    /** Puts the size of each index on the cheapest path at its latent, and makes ready for another run. */
-    void finish(int[] symbols) {
-        int place = 0;
-        for (int other = 1; other < STATES; other++) {
-            place = paths[other] < paths[place] ? other : place;
+    private static int cheapest(int[] paths) {
+        int best = 0;
+        for (int place = 1; place < STATES; place++) {
+            best = paths[place] < paths[best] ? place : best;
         }
-        if (count > 0) {
-            putHistoriesAside();
-        }
-        for (int i = count - 1, parities = 0; i >= 0; i--) {
-            if (i == count - 1 || i % HISTORY == HISTORY - 1) {
-                parities = histories[i / HISTORY * STATES + place];
-            }
-            phase = (phase == 0 ? FLIPS.length : phase) - 1;
-            int parity = parities >> i % HISTORY & 1;
+        return best;
+    }
+
+    /** Follows the path that ends a stretch at this place, and returns where it began. */
+    private int goBack(int first, int length, int end, int[] symbols) {
+        int parities = histories[first / HISTORY * STATES + end];
+        int place = end;
+        for (int i = length - 1, phase = (first + i) % FLIPS.length;
+                i >= 0;
+                i--, phase = (phase == 0 ? FLIPS.length : phase) - 1) {
+            int parity = parities >> i & 1;
             place ^= -parity & FLIPS[phase];
-            symbols[latents[i]] = sizes[4 * i + 2 * (Integer.bitCount(place & CHOICES[phase]) & 1) + parity];
+            int below = belows[2 * (first + i) + (Integer.bitCount(place & CHOICES[phase]) & 1)];
+            symbols[latents[first + i]] = below + ((below ^ parity) & 1);
         }
-        count = 0;
+        return place;
     }
 }

@@ -18,7 +18,7 @@ final class Crew {
     private static final long SPIN_NANOS = 20_000;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private final Executor executor;
+    final Executor executor;
     private final int size;
     private final boolean sharesCores;
     private final AtomicIntegerArray hired;

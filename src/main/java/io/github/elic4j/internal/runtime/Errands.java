@@ -26,18 +26,14 @@ public final class Errands implements AutoCloseable {
 
         /** For batches of {@code count} tiles, as far as the memory budget allows. */
         public static Spread of(int count, int threads) {
-            int atOnce = Math.min(
-                    count,
-                    Math.min(MemoryBudget.tilesAtOnce(), Math.max(2, threads * Integer.getInteger("x.once", 4) / 8)));
+            int atOnce = Math.min(count, Math.min(MemoryBudget.tilesAtOnce(), Math.max(2, threads / 2)));
             if (threads == 1 || MemoryBudget.tilesAtOnce() < 2) {
                 return inTurn(threads);
             }
             // More tasks than threads keep all busy. Among many errands the last one's wait counts for little, and
             // whole steps are cheaper.
             boolean many = atOnce == threads && count >= 4 * threads;
-            return new Spread(
-                    atOnce,
-                    many ? 1 : Math.min(threads, Math.max(2, threads * Integer.getInteger("x.width", 6) / 4 / atOnce)));
+            return new Spread(atOnce, many ? 1 : Math.min(threads, Math.max(2, 2 * threads / atOnce)));
         }
     }
 
@@ -46,8 +42,9 @@ public final class Errands implements AutoCloseable {
     private volatile boolean cancelled;
 
     /** Idle threads begin on them at once. A call has one batch at a time. */
-    public Errands(Workers workers, Spread spread, int count, Errand errand) {
+    public Errands(Workers workers, Spread spread, int count, Errand given) {
         crew = workers.crew();
+        Errand errand = crew.executor instanceof Tracer tracer ? tracer.errands(given, spread) : given;
         Thread caller = Thread.currentThread();
         BooleanSupplier stopped = () -> cancelled || caller.isInterrupted();
         AtomicInteger next = new AtomicInteger();

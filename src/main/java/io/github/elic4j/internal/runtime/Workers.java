@@ -101,7 +101,11 @@ public final class Workers implements AutoCloseable {
             Thread.yield();
             lastYield = System.nanoTime();
         }
-        Job current = new Job(count, shares, task, stopped == null ? Thread.currentThread()::isInterrupted : stopped);
+        Job current = new Job(
+                count,
+                shares,
+                crew.executor instanceof Tracer tracer ? tracer.step(task, threads) : task,
+                stopped == null ? Thread.currentThread()::isInterrupted : stopped);
         job = current;
         crew.hire(count);
         crew.finish(current, 0, leader);

@@ -20,6 +20,10 @@ final class VectorProduct {
     /** Rows to finish at a time, few enough to be in the first-level cache still. */
     private static final int FINISHED_ROWS = 32;
 
+    /** Nothing reads it. Storing to it keeps the compiler from dropping {@link #fetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private static int fetched;
+
     private final float[] a;
     private final float[] b;
     private final float[] c;
@@ -59,6 +63,9 @@ final class VectorProduct {
             int cStride,
             @Nullable Finish finish) {
         VectorProduct product = new VectorProduct(a, aStride, b, start, startStride, c, cStride);
+        if (startStride != 0 && finish != null) {
+            fetched = fetch(start, rows * startStride);
+        }
         for (int column = 0, width; column < b.outputs(); column += width) {
             width = widthAtOnce(b.outputs() - column);
             int bAt = b.values().at() + column * b.inputs();
@@ -72,6 +79,19 @@ final class VectorProduct {
                 }
             }
         }
+    }
+
+    /**
+     * Reads one value of each cache line. A residual's input was written several steps ago and has left the core's cache. Here its lines arrive
+     * many at a time, where each kernel would wait for its own few.
+     */
+    private static int fetch(Slice from, int length) {
+        int bits = 0;
+        float[] data = from.data();
+        for (int at = from.at(), end = at + length; at < end; at += Arena.LINE) {
+            bits |= Float.floatToRawIntBits(data[at]);
+        }
+        return bits;
     }
 
     private void sum(int rows, int width, int aAt, int bAt, int startAt, int cAt) {
