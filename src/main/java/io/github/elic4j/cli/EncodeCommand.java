@@ -7,6 +7,7 @@ import io.github.elic4j.ImageInfo;
 import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.internal.batch.FileConversion;
+import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.runtime.Stamp;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -47,6 +48,7 @@ final class EncodeCommand implements Callable<Integer> {
             return FolderRun.run(codec, Conversion.encoding(options), alwaysConvert, files);
         }
         files.checkOutputFile();
+        CodingModel.of(codec.modelFor(options)).loadInBackground();
         Stamp stamp = Streams.stamp(files.input);
         FileConversion conversion = FileConversion.encoding(options).withStrip(files.stripping());
         FileConversion.Result encoded =

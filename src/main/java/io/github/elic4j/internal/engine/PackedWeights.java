@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
 final class PackedWeights {
     private final Network network;
-    private final Arena arena = new Arena(Arena.SLAB / 2 - Arena.LINE);
+    private final Arena arena = new Arena(Arena.SMALL_SLAB);
     private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
     private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
     private final Map<String, Latest> finishes = new ConcurrentHashMap<>();

@@ -13,6 +13,7 @@ import io.github.elic4j.internal.model.Quality;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** What is behind an {@link ElicModel}: a network with its one coder. A built-in one is read only when a picture needs it. */
@@ -82,6 +83,13 @@ public final class CodingModel {
             coder = new NetworkCoder(engine());
         }
         return coder;
+    }
+
+    /** For a command that has a picture to read first. A failure shows when the model is used. */
+    public void loadInBackground() {
+        Thread thread = new Thread(new FutureTask<>(this::coder), "elic4j-loader");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     private synchronized Engine engine() {

@@ -24,7 +24,12 @@ public final class Arena {
     /** An offset so low that clamping any sum with it leads to one of those two lines. */
     public static final int OUTSIDE = -(1 << 30);
 
-    public static final int SLAB = (1 << 21) - LINE;
+    /** To G1 an array is large from half a region on, and a large heap has regions of up to 32 MB. */
+    public static final int SLAB = Math.max(1 << 21, Jvm.regionBytes() / Float.BYTES) - LINE;
+
+    /** The least that does the same, for what is kept for long. */
+    public static final int SMALL_SLAB = Math.max(1 << 20, Jvm.regionBytes() / Float.BYTES) - LINE;
+
     private static final int FIRST = TRASH + LINE;
 
     /** Slabs between calls, given up when the heap runs short. A call takes them one by one, and so holds no more than it needs. */

@@ -20,6 +20,12 @@ public final class Jvm {
         return KERNELS.apply(arena);
     }
 
+    /** The size of G1's regions, or 0 under another collector. */
+    static int regionBytes() {
+        String bytes = option("G1HeapRegionSize");
+        return bytes == null ? 0 : (int) Math.min(Long.parseLong(bytes), 32 << 20);
+    }
+
     /** They hold no state. Only an encoder asks, so a decoder never has them compiled. */
     public static Butterflies butterflies() {
         return newKernels(new Arena(0)) instanceof PortableKernels
