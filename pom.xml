@@ -5,7 +5,7 @@
 
   <groupId>io.github.elic4j</groupId>
   <artifactId>elic4j</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <name>elic4j</name>
   <description>A learned image codec (ELIC) in pure Java</description>

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.testing.Jvms;
+import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.File;
 import java.io.IOException;
@@ -61,9 +62,12 @@ class SameBitsTest {
                 ImageIO.read(new File("testdata/photos/coffee.png")).getSubimage(200, 90, 150, 97);
         byte[] encoded = codec.encode(photo, EncodeOptions.quality(83));
         List<Integer> hashes = new ArrayList<>(List.of(Arrays.hashCode(encoded), pixels(codec, encoded)));
+        // Two rows of tiles, which are coded beside g_a and g_s.
+        byte[] tall = codec.encode(Samples.photo(16, 1040));
+        hashes.addAll(List.of(Arrays.hashCode(tall), pixels(codec, tall)));
         // A score target's bytes depend on every bit of the score.
         hashes.add(Double.hashCode(Metrics.ssimulacra2(photo, codec.decode(encoded))));
-        try (Stream<Path> files = Files.list(Path.of("testdata/format"))) {
+        try (Stream<Path> files = Files.walk(Path.of("testdata/format"))) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(".elic")).sorted().toList()) {
                 hashes.add(pixels(codec, Files.readAllBytes(file)));

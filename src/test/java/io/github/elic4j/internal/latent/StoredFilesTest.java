@@ -11,6 +11,7 @@ import io.github.elic4j.internal.container.Header;
 import io.github.elic4j.internal.container.TileGrid;
 import io.github.elic4j.internal.container.TileStreams;
 import io.github.elic4j.internal.engine.FeatureMap;
+import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.picture.CodingModel;
 import io.github.elic4j.internal.pixels.Rect;
@@ -80,6 +81,18 @@ class StoredFilesTest {
                         .withIccProfile(Pictures.profile("wide"))
                         .withExif(HexFormat.of().parseHex("49492a0008000000000000000000"))
                         .withXmp("<x:xmpmeta xmlns:x='adobe:ns:meta/'/>".getBytes(StandardCharsets.UTF_8)));
+    }
+
+    @Test
+    void aListOfPartsInTwoChunksStillOpens() throws IOException {
+        byte[] video = new byte[(16 << 20) + 1];
+        video[16 << 20] = 7;
+
+        assertThat(Elic.metadata(FOLDER.resolve("2/parts.elic")).parts())
+                .containsExactly(
+                        new Metadata.Part("comment.txt", Bytes.of("one")),
+                        new Metadata.Part("video.mp4", video),
+                        new Metadata.Part("comment.txt", Bytes.of("two")));
     }
 
     private static int largestDifference(Raster one, Raster other, int band) {

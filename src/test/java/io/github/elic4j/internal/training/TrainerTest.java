@@ -194,6 +194,13 @@ class TrainerTest {
     }
 
     @Test
+    void aCheckpointOfTheSecondReleaseResumesWithSoap() throws IOException {
+        Files.copy(Path.of("testdata/released/0.2.0/model.safetensors.checkpoint"), new RunFiles(out).checkpoint());
+        Trainer.Result result = new Trainer().resume(true).steps(4).threads(1).train(pictures, out);
+        assertThat(Checkpoint.read(result.checkpoint()).optimiser().updates()).isEqualTo(4);
+    }
+
+    @Test
     void encoderOnlyKeepsTheDecoderBitForBit() throws IOException {
         Network bundled = BuiltIn.COMPACT.network();
         small().from(ElicModel.bundled()).encoderOnly(true).batch(1).steps(1).train(pictures, out);
