@@ -62,8 +62,9 @@ class SameBitsTest {
                 ImageIO.read(new File("testdata/photos/coffee.png")).getSubimage(200, 90, 150, 97);
         byte[] encoded = codec.encode(photo, EncodeOptions.quality(83));
         List<Integer> hashes = new ArrayList<>(List.of(Arrays.hashCode(encoded), pixels(codec, encoded)));
-        // Two rows of tiles, which are coded beside g_a and g_s.
+        // Two rows of tiles are coded beside g_a and g_s, and two in a row at once.
         byte[] tall = codec.encode(Samples.photo(16, 1040));
+        hashes.add(Arrays.hashCode(codec.encode(Samples.photo(1040, 16))));
         hashes.addAll(List.of(Arrays.hashCode(tall), pixels(codec, tall)));
         // A score target's bytes depend on every bit of the score.
         hashes.add(Double.hashCode(Metrics.ssimulacra2(photo, codec.decode(encoded))));

@@ -146,8 +146,9 @@ public final class Picture {
      * @throws ElicException before a byte is written, if the picture has transparency and the format has none
      */
     public List<String> write(PictureFormat format, OutputStream out) throws IOException {
-        try (Workers workers =
-                decoder == null ? new Workers(Runnable::run, 1) : new Workers(decoder.executor(), decoder.threads())) {
+        try (Workers workers = decoder == null
+                ? new Workers(Runnable::run, 1)
+                : new Workers(decoder.executor(), decoder.threads(), true)) {
             return switch (format) {
                 case PNG -> PngWriter.write(PixelReader.of(samples), metadata, workers, out);
                 case JPEG -> writeJpeg(JpegOptions.defaults(), out);

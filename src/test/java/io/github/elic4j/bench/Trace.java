@@ -1,6 +1,7 @@
 package io.github.elic4j.bench;
 
 import io.github.elic4j.internal.runtime.Errands;
+import io.github.elic4j.internal.runtime.Spread;
 import io.github.elic4j.internal.runtime.Tracer;
 import io.github.elic4j.internal.runtime.Workers;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class Trace implements Tracer {
     }
 
     @Override
-    public Errands.Errand errands(Errands.Errand errand, Errands.Spread spread) {
+    public Errands.Errand errands(Errands.Errand errand, Spread spread) {
         if (spread.atOnce() == 0) {
             return errand;
         }

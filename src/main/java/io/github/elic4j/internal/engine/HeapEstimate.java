@@ -7,8 +7,9 @@ import io.github.elic4j.internal.model.Layer.Kind;
 import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Role;
 import io.github.elic4j.internal.pixels.Rect;
-import io.github.elic4j.internal.runtime.Errands;
+import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.runtime.Spread;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +46,8 @@ public final class HeapEstimate {
         return new Need("", bytes, 0, Map.of(List.of(engine, part), bytes));
     }
 
-    /** The maps of g_a or g_s over these latents, and those of the entropy model in the tiles that are coded at once. */
-    public Need maps(boolean encoding, Rect latents, int tileLatents, int threads, Errands.Spread spread) {
+    /** The maps of g_a or g_s over these latents, and those of the entropy model in one tile. */
+    public Need maps(boolean encoding, Rect latents, int tileLatents, int threads) {
         long length = 0;
         Sequence transform = encoding ? architecture.analysis() : architecture.synthesis();
         long scale = encoding ? Architecture.LATENT_SIZE : 1;
@@ -54,19 +55,28 @@ public final class HeapEstimate {
             length += (latents.width() * scale + FeatureMap.PATCH) * conv.in() * KEPT_ROWS;
             scale = conv.kind() == Kind.TRANSPOSED ? scale * conv.stride() : scale / conv.stride();
         }
-        long tileRow = Math.min(tileLatents, latents.height() + FeatureMap.PATCH)
-                * (long) latents.width()
-                * architecture.latentChannels();
-        Need inTurn = floats(length + tileRow).plus(tileMaps(latents, tileLatents, threads));
-        return spread.atOnce() == 0
-                ? inTurn
-                : inTurn.plusPerhaps(floats(tileRow).most()
-                        + spread.atOnce()
-                                * tileMaps(latents, tileLatents, spread.threads())
-                                        .most());
+        // Many threads get taller bands.
+        length += MemoryBudget.ROOMY && threads > 2 ? threads * LENGTH_PER_THREAD : 0;
+        return floats(length + tileRow(latents, tileLatents)).plus(tileMaps(latents, tileLatents, threads));
     }
 
-    /** Those of one tile, with the threads' scratch. */
+    private long tileRow(Rect latents, int tileLatents) {
+        return Math.min(tileLatents, latents.height() + FeatureMap.PATCH)
+                * (long) latents.width()
+                * architecture.latentChannels();
+    }
+
+    /** Borrows for tiles that are coded {@code count} to a batch, and for a second row of them if they run {@code ahead} of g_a or g_s. */
+    public Spread spread(Rect latents, int tileLatents, int count, boolean ahead, int threads) {
+        // A tile's steps are small, so most of its threads need next to no scratch.
+        return Spread.borrow(
+                count,
+                threads,
+                ahead ? floats(tileRow(latents, tileLatents)).most() : 0,
+                each -> tileMaps(latents, tileLatents, 1 + each / 4).most());
+    }
+
+    /** The latter alone, with the threads' scratch. */
     public Need tileMaps(Rect latents, int tileLatents, int threads) {
         long rows = Math.min(tileLatents, latents.height() + FeatureMap.PATCH);
         long columns = Math.min(tileLatents, latents.width() + FeatureMap.PATCH);

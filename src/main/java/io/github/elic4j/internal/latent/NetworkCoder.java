@@ -26,6 +26,7 @@ import io.github.elic4j.internal.pixels.RgbSource;
 import io.github.elic4j.internal.runtime.Errands;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Need;
+import io.github.elic4j.internal.runtime.Spread;
 import io.github.elic4j.internal.runtime.Workers;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class NetworkCoder {
     private static final int KEPT_QUALITIES = 16;
 
-    /** Takes each tile once and one at a time, in any order and on any thread. */
+    /** Takes each tile once and one at a time, in any order and on any thread. If there is only one, it may use the workers. */
     public interface CodedTile {
         /** {@code yHat} starts at (0, 0), and is valid only during the call. */
         void accept(int tile, byte[] stream, FeatureMap yHat);
@@ -72,12 +73,12 @@ public final class NetworkCoder {
         TileGrid grid = header.grid();
         int margin = Analysis.margin(network().architecture()) * Architecture.LATENT_SIZE;
         for (Rect strip : strips.of(grid.pixels(), grid)) {
-            try (Session session = open(header, workers)) {
+            // An observer hears of the tiles in order.
+            try (Spread spread = observer == null
+                            ? spread(grid, strip, workers.threads())
+                            : Spread.inTurn(workers.threads());
+                    Session session = open(header, workers)) {
                 Analysis analysis = new Analysis(session, strip.grow(margin).intersect(grid.pixels()), picture);
-                // An observer hears of the tiles in order.
-                Errands.Spread spread = observer == null
-                        ? spread(grid, strip, workers.threads())
-                        : Errands.Spread.inTurn(workers.threads());
                 encodeRows(
                         session,
                         grid,
@@ -98,7 +99,7 @@ public final class NetworkCoder {
 
     /** Codes each row of tiles while g_a makes the next. */
     private static void encodeRows(
-            Session session, TileGrid grid, Rect strip, Analysis analysis, Errands.Spread spread, TileEncoder encoder) {
+            Session session, TileGrid grid, Rect strip, Analysis analysis, Spread spread, TileEncoder encoder) {
         Rect tiles = strip.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
         for (int row = 0; row < tiles.height(); row++) {
             int first = row * grid.columns() + tiles.x();
@@ -106,7 +107,7 @@ public final class NetworkCoder {
             FeatureMap y = analysis.rows(rows.y(), rows.bottom()).presentRows();
             Errands.Errand tile = (i, workers) -> session.on(
                     workers, own -> encoder.encode(own, first + i, new TileLatents(y, grid.latents(first + i))));
-            try (Errands coding = new Errands(session.workers(), spread, tiles.width(), tile)) {
+            try (Errands coding = Errands.begin(session.workers(), spread, tiles.width(), tile)) {
                 if (spread.atOnce() > 0) {
                     analysis.rows(rows.y(), rows.bottom() + grid.tileLatents());
                 }
@@ -116,9 +117,18 @@ public final class NetworkCoder {
     }
 
     /** For the rows of tiles under some pixels. A single tile has nothing to run beside. */
-    private static Errands.Spread spread(TileGrid grid, Rect pixels, int threads) {
+    private Spread spread(TileGrid grid, Rect pixels, int threads) {
         Rect tiles = pixels.cells(grid.tileLatents() * Architecture.LATENT_SIZE);
-        return tiles.area() == 1 ? Errands.Spread.inTurn(threads) : Errands.Spread.of(tiles.width(), threads);
+        return tiles.area() == 1
+                ? Spread.inTurn(threads)
+                : heap.spread(pixels.cells(Architecture.LATENT_SIZE), grid.tileLatents(), tiles.width(), true, threads);
+    }
+
+    /** For the {@link #firstGroups} of this many tiles. */
+    public Spread firstGroupsSpread(TileGrid grid, int tiles, int threads) {
+        return tiles == 1
+                ? Spread.inTurn(threads)
+                : heap.spread(grid.latents(), grid.tileLatents(), tiles, false, threads);
     }
 
     private void encodeTile(
@@ -172,13 +182,13 @@ public final class NetworkCoder {
     private void decodeStrip(Header header, IntFunction<ByteBuffer> streams, Rect region, RgbSink out, Workers workers)
             throws ElicException {
         TileGrid grid = header.grid();
-        try (Session session = open(header, workers)) {
+        try (Spread spread = spread(grid, region, workers.threads());
+                Session session = open(header, workers)) {
             Synthesis synthesis = new Synthesis(
                     session, grid.latents().width(), grid.latents().height(), region);
             TileRows.Decoder decoder =
                     (own, tile) -> decodeTile(own, quantiser(header), grid.latents(tile), streams.apply(tile));
-            try (TileRows latents = new TileRows(
-                    session, grid, synthesis.latents(), spread(grid, region, workers.threads()), decoder)) {
+            try (TileRows latents = new TileRows(session, grid, synthesis.latents(), spread, decoder)) {
                 synthesis.run(grid.tileLatents(), latents, out);
             }
         } catch (Diverged e) {
@@ -240,7 +250,7 @@ public final class NetworkCoder {
     public Need encodeNeed(TileGrid grid, int threads) {
         Rect latents =
                 strips.largest(grid.pixels(), grid, Analysis.margin(network().architecture()));
-        return heap.maps(true, latents, grid.tileLatents(), threads, spread(grid, grid.pixels(), threads))
+        return heap.maps(true, latents, grid.tileLatents(), threads)
                 .plus(heap.weights(Role.Part.ENCODER))
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL));
     }
@@ -250,7 +260,7 @@ public final class NetworkCoder {
         // To give the very bits of a full decode, g_s reads whole patches where exact arithmetic would read positions.
         int halo = Kernels.PATCH * network().architecture().synthesisReach();
         Rect latents = strips.largest(region, grid, halo);
-        return heap.maps(false, latents, grid.tileLatents(), threads, spread(grid, region, threads))
+        return heap.maps(false, latents, grid.tileLatents(), threads)
                 .plus(heap.weights(Role.Part.ENTROPY_MODEL))
                 .plus(heap.weights(Role.Part.DECODER));
     }

@@ -6,6 +6,7 @@ import io.github.elic4j.internal.engine.RowSource;
 import io.github.elic4j.internal.engine.Session;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Errands;
+import io.github.elic4j.internal.runtime.Spread;
 import io.github.elic4j.internal.runtime.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ final class TileRows implements RowSource, AutoCloseable {
     private final TileGrid grid;
     private final Rect area;
     private final Rect tiles;
-    private final Errands.Spread spread;
+    private final Spread spread;
     private final Decoder decoder;
 
     /** The row that is being decoded, and the maps that its tiles go into. */
@@ -30,7 +31,7 @@ final class TileRows implements RowSource, AutoCloseable {
 
     private final List<FeatureMap> decoded = new ArrayList<>();
 
-    TileRows(Session session, TileGrid grid, Rect area, Errands.Spread spread, Decoder decoder) {
+    TileRows(Session session, TileGrid grid, Rect area, Spread spread, Decoder decoder) {
         this.session = session;
         this.grid = grid;
         this.area = area;
@@ -75,7 +76,7 @@ final class TileRows implements RowSource, AutoCloseable {
                     place.height(),
                     session.network().architecture().latentChannels()));
         }
-        ahead = new Errands(session.workers(), spread, tiles.width(), (i, workers) -> {
+        ahead = Errands.begin(session.workers(), spread, tiles.width(), (i, workers) -> {
             Rect place = grid.latents(tile(row, i));
             decode(tile(row, i), workers, decoded.get(i), place.x(), place.y());
         });

@@ -15,6 +15,7 @@ import io.github.elic4j.internal.pixels.RgbSink;
 import io.github.elic4j.internal.runtime.Errands;
 import io.github.elic4j.internal.runtime.Need;
 import io.github.elic4j.internal.runtime.ProgressMeter;
+import io.github.elic4j.internal.runtime.Spread;
 import io.github.elic4j.internal.runtime.Workers;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -59,15 +60,9 @@ public final class Preview {
                 && (long) LEAST_SHRINK * (height - 1) < region.height();
     }
 
-    private Errands.Spread spread(int threads) {
-        return tiles.size() == 1 ? Errands.Spread.inTurn(threads) : Errands.Spread.of(tiles.size(), threads);
-    }
-
     public Need need(int threads) {
         long sums = latents.area() * OUTPUTS * Short.BYTES;
-        Need one = network.firstGroupsNeed(header.grid(), spread(threads).threads());
-        return one.plus(new Need("", sums, sums))
-                .plusPerhaps(Math.max(0, spread(threads).atOnce() - 1) * one.most());
+        return network.firstGroupsNeed(header.grid(), threads).plus(new Need("", sums, sums));
     }
 
     /** The sink gets each {@link PreviewHead#CELL cell} that the region touches as one pixel, with its place counted in cells. */
@@ -75,7 +70,7 @@ public final class Preview {
         float[] weights = head.at(header.quality());
         short[][] sums = new short[latents.height()][latents.width() * OUTPUTS];
         AtomicInteger done = new AtomicInteger();
-        Errands.run(workers, spread(workers.threads()), tiles.size(), (index, threads) -> {
+        Errands.Errand decodeTile = (index, threads) -> {
             int tile = tiles.get(index);
             Rect place = header.grid().latents(tile);
             Rect part = place.grow(1).intersect(latents);
@@ -92,7 +87,10 @@ public final class Preview {
                             part.within(place),
                             (y, values, at) -> add(values, at, part, sums[place.y() + y - latents.y()])));
             progress.report(done.incrementAndGet() / (double) tiles.size());
-        });
+        };
+        try (Spread spread = network.firstGroupsSpread(header.grid(), tiles.size(), workers.threads())) {
+            Errands.run(workers, spread, tiles.size(), decodeTile);
+        }
         Rect cells = region.cells(CELL);
         workers.forEachInShares(cells.height(), (row, worker) -> write(sums, cells, cells.y() + row, out));
     }

@@ -1,9 +1,8 @@
 package io.github.elic4j.internal.runtime;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +22,17 @@ final class Crew {
     private final boolean sharesCores;
     private final AtomicIntegerArray hired;
 
-    /** The call's own first, and then one for each errand under way. */
-    final List<Workers> teams = new CopyOnWriteArrayList<>();
+    /** The call's own first, and then the latest of each leader of errands. Waiting must not allocate: a full heap would end it early. */
+    final AtomicReferenceArray<@Nullable Workers> teams;
 
+    private volatile int teamCount = 1;
     volatile @Nullable Job errands;
     private volatile boolean closed;
 
     Crew(Executor executor, int size, boolean sharesCores) {
         this.executor = executor;
         this.size = size;
+        this.teams = new AtomicReferenceArray<>(1 + size);
         this.sharesCores = sharesCores;
         this.hired = new AtomicIntegerArray(size);
     }
@@ -40,6 +41,13 @@ final class Crew {
     private int usefulMembers() {
         int calls = sharesCores ? MemoryBudget.QUEUE.running() : 1;
         return calls <= 1 ? size : Math.min(size, (CORES + calls - 1) / calls);
+    }
+
+    /** Lets members take up errands, up to this many at once. */
+    void offer(Job leaders, int atOnce) {
+        teamCount = 1 + atOnce;
+        errands = leaders;
+        hire(size);
     }
 
     /** Hires enough for this many tasks at once. While errands run, the members on them are not to be counted on. */
@@ -74,8 +82,9 @@ final class Crew {
     }
 
     private boolean runOneTask(int member) {
-        for (Workers team : teams) {
-            if (team.runOneTask(member)) {
+        for (int i = 0; i < teamCount; i++) {
+            Workers team = teams.get(i);
+            if (team != null && team.runOneTask(member)) {
                 return true;
             }
         }

@@ -47,11 +47,6 @@ public final class MemoryBudget {
         QUEUE.setBudget(budgetFor(bytes));
     }
 
-    /** How many tiles a call may code at once. Each takes about 60 MB, and running ahead takes a second row of latents. */
-    static int tilesAtOnce() {
-        return (int) Math.min(Integer.MAX_VALUE, bytes() / (192 << 20));
-    }
-
     /** The width of the strips that a very wide picture is coded in. */
     public static int stripLatents() {
         return TIGHT ? 128 : 256;

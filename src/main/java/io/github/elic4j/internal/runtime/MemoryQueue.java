@@ -63,6 +63,28 @@ final class MemoryQueue {
         return running.get();
     }
 
+    /** Gives a running call more than it asked for, if that is free and no call waits. */
+    boolean lend(long bytes) {
+        lock.lock();
+        try {
+            boolean free = waitingToRun.isEmpty() && workingBytes + bytes <= budget - budget / INPUT_PART;
+            workingBytes += free ? bytes : 0;
+            return free;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void takeBack(long bytes) {
+        lock.lock();
+        try {
+            workingBytes -= bytes;
+            wakeFirsts();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     Ticket newTicket() {
         return new Ticket();
     }

@@ -8,5 +8,5 @@ public interface Tracer extends Executor {
     Workers.Task step(Workers.Task task, int threads);
 
     /** Hears of errands when they may begin, and returns what to run for them. */
-    Errands.Errand errands(Errands.Errand errand, Errands.Spread spread);
+    Errands.Errand errands(Errands.Errand errand, Spread spread);
 }

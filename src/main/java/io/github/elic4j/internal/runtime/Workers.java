@@ -41,8 +41,10 @@ public final class Workers implements AutoCloseable {
         this(executor, threads, false);
     }
 
-    private Workers(Executor executor, int threads, boolean sharesCores) {
+    /** @param sharesCores whether to leave the other calls that are running their share */
+    public Workers(Executor executor, int threads, boolean sharesCores) {
         this(new Crew(executor, MemoryBudget.threads(threads), sharesCores), MemoryBudget.threads(threads), 0, null);
+        crew.teams.set(0, this);
     }
 
     /** @param stopped null for the call's own team */
@@ -52,7 +54,6 @@ public final class Workers implements AutoCloseable {
         this.leader = leader;
         this.stopped = stopped;
         this.seats = stopped == null ? null : new AtomicIntegerArray(threads);
-        crew.teams.add(this);
     }
 
     /** What one call of the API does with its threads. */
@@ -138,10 +139,7 @@ public final class Workers implements AutoCloseable {
 
     @Override
     public void close() {
-        crew.teams.remove(this);
-        if (seats == null) {
-            crew.close();
-        }
+        crew.close();
     }
 
     private static final class Daemons {

@@ -99,7 +99,7 @@ class WorkersTest {
         AtomicIntegerArray done = new AtomicIntegerArray(8);
         try (Workers workers = new Workers(Workers.daemonExecutor(), 5);
                 Errands errands =
-                        new Errands(workers, new Errands.Spread(3, 2), 7, (index, team) -> steps(team, done, index))) {
+                        Errands.begin(workers, new Spread(3, 2, 0), 7, (index, team) -> steps(team, done, index))) {
             steps(workers, done, 7);
             errands.finish();
         }
@@ -123,7 +123,7 @@ class WorkersTest {
     void errandsNeedNoHelperAndPassOnAFailure() {
         List<Integer> begun = new ArrayList<>();
         try (Workers workers = new Workers(task -> {}, 4)) {
-            assertThatThrownBy(() -> Errands.run(workers, new Errands.Spread(2, 2), 5, (index, team) -> {
+            assertThatThrownBy(() -> Errands.run(workers, new Spread(2, 2, 0), 5, (index, team) -> {
                         begun.add(index);
                         team.forEach(
                                 3,
@@ -140,7 +140,7 @@ class WorkersTest {
         CompletableFuture<Boolean> began = new CompletableFuture<>();
         AtomicBoolean ended = new AtomicBoolean();
         try (Workers workers = new Workers(Workers.daemonExecutor(), 2);
-                Errands errands = new Errands(workers, new Errands.Spread(1, 1), 1, (index, team) -> {
+                Errands errands = Errands.begin(workers, new Spread(1, 1, 0), 1, (index, team) -> {
                     try {
                         while (true) {
                             team.forEach(1, (task, worker) -> began.complete(true));
@@ -152,6 +152,17 @@ class WorkersTest {
             began.join();
             errands.close();
             assertThat(ended).isTrue();
+        }
+    }
+
+    @Test
+    void aSpreadBorrowsOnlyWhatIsFreeAndGivesItBack() {
+        long third = MemoryBudget.bytes() / 3;
+        for (int round = 0; round < 2; round++) {
+            try (Spread first = Spread.borrow(8, 16, 0, threads -> third);
+                    Spread second = Spread.borrow(8, 16, 0, threads -> third)) {
+                assertThat(List.of(first.atOnce(), second.atOnce())).containsExactly(2, 0);
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.engine.kernel;
 
+import java.util.Arrays;
+
 /**
  * Weights from {@code inputs} channels to {@code outputs} padded channels. They lie in panels of outputs as wide as
  * {@link Kernels#panelWidth} says, each panel input by input, so that a kernel reads them in one sweep.
@@ -15,6 +17,7 @@ public record Matrix(Slice values, int inputs, int outputs) {
         public Matrix pack(int first, int count, Kernels kernels, Arena arena) {
             Slice packed = arena.allocate(inputs * count);
             int at = packed.at();
+            Arrays.fill(packed.data(), at, at + inputs * count, 0);
             for (int done = 0, width; done < count; done += width) {
                 width = kernels.panelWidth(count - done);
                 int real = Math.min(width, outputs - first - done);
