@@ -84,7 +84,7 @@ public final class Picture {
 
     public static Picture read(byte[] file, long maxPixels) throws IOException {
         return Claim.during(() -> {
-            StoredPicture stored = SourceFormat.of(file).read(file, maxPixels);
+            StoredPicture stored = SourceFormat.of(file).read(file, maxPixels).curved();
             Claim.await(
                     stored.normalisingNeed(),
                     stored.samples().getWidth(),

@@ -14,9 +14,12 @@ import io.github.elic4j.internal.metadata.Tags;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.RichFiles;
 import io.github.elic4j.testing.Samples;
+import java.awt.Transparency;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.ComponentColorModel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
+import javax.imageio.plugins.tiff.TIFFTag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -164,5 +168,26 @@ class UntidyFilesTest {
         assertThatThrownBy(() -> rgb(withProfile(new byte[] {9, 16, 0, 1})))
                 .hasMessageContaining("HDR")
                 .hasFieldOrPropertyWithValue("reason", Reason.UNSUPPORTED);
+    }
+
+    /** Rounded as they are, these would be 0, 1 and 1 of 255, which show as 0, 13 and 13. */
+    @ParameterizedTest
+    @CsvSource({"1,119", "1,199", "1,339", "4,199"})
+    void deepShadowsUnderALinearProfileSurviveEightBits(int dataType, int sample) throws IOException {
+        ICC_Profile linear = ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB);
+        ColorModel model = new ComponentColorModel(
+                ColorSpace.getInstance(ColorSpace.CS_sRGB), false, false, Transparency.OPAQUE, dataType);
+        BufferedImage image = new BufferedImage(model, model.createCompatibleWritableRaster(1, 1), false, null);
+        image.getRaster().setDataElements(0, 0, model.getDataElements(new float[] {sample / 65535f, 0.5f, 1}, 0, null));
+        byte[] tiff = RichFiles.tiff(
+                image, RichFiles.field(34675, TIFFTag.TIFF_UNDEFINED, linear.getData().length, linear.getData()));
+
+        Picture picture = Picture.read(tiff, LIMIT);
+        byte[] shown = Pictures.rgb(Picture.read(PictureTest.written(picture, PictureFormat.PNG), LIMIT)
+                .image());
+
+        assertThat(shown[0] & 255).isCloseTo(Math.round(sample / 65535f * 12.92f * 255), within(1));
+        assertThat(shown[1] & 255).isCloseTo(188, within(1));
+        assertThat(new Parts(picture.metadata()).take(Parts.LINEAR_PROFILE)).isEqualTo(linear.getData());
     }
 }

@@ -56,6 +56,8 @@ public final class Corpus {
 
     static List<byte[]> pictures() throws IOException {
         List<byte[]> seeds = new ArrayList<>(rich());
+        byte[] linear = ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData();
+        seeds.add(RichFiles.jpeg(Samples.photo(8, 8), RichFiles.segment(0xe2, JpegSegment.ICC + "\1\1", linear)));
         for (Path file : Pictures.readable()) {
             seeds.add(Files.readAllBytes(file));
         }

@@ -224,16 +224,21 @@ public final class RichFiles {
     }
 
     public static byte[] map(BufferedImage image) throws IOException {
+        return tiff(
+                image,
+                field(282, TIFFTag.TIFF_RATIONAL, 1, new long[][] {{600, 1}}),
+                field(283, TIFFTag.TIFF_RATIONAL, 1, new long[][] {{600, 1}}),
+                field(296, TIFFTag.TIFF_SHORT, 1, new char[] {2}),
+                field(285, TIFFTag.TIFF_ASCII, 1, new String[] {"Sheet 7"}),
+                field(33922, TIFFTag.TIFF_DOUBLE, 6, new double[] {0, 0, 0, 2.2945, 48.8584, 0}),
+                field(34737, TIFFTag.TIFF_ASCII, 1, new String[] {"Paris|"}));
+    }
+
+    public static byte[] tiff(BufferedImage image, TIFFField... fields) throws IOException {
         ImageWriter writer = JdkPlugins.among(ImageIO.getImageWritersByFormatName("tiff"), "TIFF");
         TIFFDirectory tags = TIFFDirectory.createFromMetadata(
                 writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), writer.getDefaultWriteParam()));
-        for (int tag : new int[] {282, 283}) {
-            tags.addTIFFField(field(tag, TIFFTag.TIFF_RATIONAL, 1, new long[][] {{600, 1}}));
-        }
-        tags.addTIFFField(field(296, TIFFTag.TIFF_SHORT, 1, new char[] {2}));
-        tags.addTIFFField(field(285, TIFFTag.TIFF_ASCII, 1, new String[] {"Sheet 7"}));
-        tags.addTIFFField(field(33922, TIFFTag.TIFF_DOUBLE, 6, new double[] {0, 0, 0, 2.2945, 48.8584, 0}));
-        tags.addTIFFField(field(34737, TIFFTag.TIFF_ASCII, 1, new String[] {"Paris|"}));
+        Arrays.stream(fields).forEach(tags::addTIFFField);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (ImageOutputStream stream = new MemoryCacheImageOutputStream(out)) {
             writer.setOutput(stream);
@@ -242,7 +247,7 @@ public final class RichFiles {
         return out.toByteArray();
     }
 
-    private static TIFFField field(int tag, int type, int count, Object values) {
+    public static TIFFField field(int tag, int type, int count, Object values) {
         return new TIFFField(new TIFFTag("tag" + tag, tag, 1 << type), type, count, values);
     }
 }

@@ -30,6 +30,11 @@ public record StoredPicture(BufferedImage samples, Metadata metadata, int source
                 samples.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_CMYK);
     }
 
+    /** At gamma 2.2 if the profile is linear. It changes the samples in place. */
+    public StoredPicture curved() throws ElicException {
+        return LinearProfile.curved(this);
+    }
+
     /** Upright, in RGB or grey, and without a profile that could not be applied. */
     public StoredPicture normalised() {
         Orientation orientation = orientation();

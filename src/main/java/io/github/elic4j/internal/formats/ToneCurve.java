@@ -1,6 +1,8 @@
 package io.github.elic4j.internal.formats;
 
 import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.DirectColorModel;
 import java.awt.image.IndexColorModel;
 import java.awt.image.WritableRaster;
 import java.util.Arrays;
@@ -26,6 +28,10 @@ record ToneCurve(double exponent) {
             return new BufferedImage(applyTo(palette), raster, false, null);
         }
         int bits = image.getColorModel().getComponentSize(0);
+        if (bits > Short.SIZE || image.getColorModel() instanceof DirectColorModel) {
+            applyToEach(image.getColorModel(), raster);
+            return image;
+        }
         int[] table = table(bits, bits);
         int[] row = new int[raster.getWidth()];
         for (int y = 0; y < raster.getHeight(); y++) {
@@ -36,6 +42,22 @@ record ToneCurve(double exponent) {
             }
         }
         return image;
+    }
+
+    /** For floats, and for bands that are too deep or too unlike each other for one table. */
+    private void applyToEach(ColorModel model, WritableRaster raster) {
+        float[] values = new float[model.getNumComponents()];
+        Object pixel = null;
+        for (int y = 0; y < raster.getHeight(); y++) {
+            for (int x = 0; x < raster.getWidth(); x++) {
+                pixel = raster.getDataElements(x, y, pixel);
+                model.getNormalizedComponents(pixel, values, 0);
+                for (int band = 0; band < model.getNumColorComponents(); band++) {
+                    values[band] = values[band] > 0 ? (float) StrictMath.pow(values[band], exponent) : values[band];
+                }
+                raster.setDataElements(x, y, model.getDataElements(values, 0, pixel));
+            }
+        }
     }
 
     private IndexColorModel applyTo(IndexColorModel palette) {

@@ -46,6 +46,9 @@ public final class Parts {
     public static final String SPARE_XMP = "spare.xmp";
     static final String SPARE_IPTC = "spare.iim";
 
+    /** The linear profile of a picture that has been taken to gamma 2.2. */
+    public static final String LINEAR_PROFILE = "linear.icc";
+
     public static final String PICTURE_INDEX = "pictures.mpf";
     public static final String GAIN_MAP = "gain-map.jpg";
     public static final String DEPTH_MAP = "depth-map.jpg";

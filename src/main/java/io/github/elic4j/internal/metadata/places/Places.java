@@ -60,7 +60,7 @@ public final class Places {
             case Parts.TIFF_TAGS, Parts.SPARE_EXIF -> ExifPlaces.removedFrom(part.content());
             case Parts.UNTURNED_XMP, Parts.SPARE_XMP -> XmpPlaces.removedFrom(part.content(), true);
             case Parts.COMMENT, Parts.TEXT -> isPlace(Text.of(part)) ? null : part.content();
-            case Parts.DENSITY, Parts.ORIENTATION, Parts.PICTURE_INDEX -> part.content();
+            case Parts.DENSITY, Parts.LINEAR_PROFILE, Parts.ORIENTATION, Parts.PICTURE_INDEX -> part.content();
             default ->
                 HARMLESS_CHUNK.matcher(part.name()).matches()
                                 || (part.name().endsWith(Parts.JPEG_SEGMENT)
