@@ -196,7 +196,7 @@ class TrainerTest {
     @Test
     void aCheckpointOfTheSecondReleaseResumesWithSoap() throws IOException {
         Files.copy(Path.of("testdata/released/0.2.0/model.safetensors.checkpoint"), new RunFiles(out).checkpoint());
-        Trainer.Result result = new Trainer().resume(true).steps(4).threads(1).train(pictures, out);
+        Trainer.Result result = new Trainer().resume(true).steps(4).threads(1).train(PHOTOS, out);
         assertThat(Checkpoint.read(result.checkpoint()).optimiser().updates()).isEqualTo(4);
     }
 
