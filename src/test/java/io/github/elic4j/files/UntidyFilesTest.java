@@ -11,6 +11,7 @@ import io.github.elic4j.internal.metadata.Exif;
 import io.github.elic4j.internal.metadata.Ifd;
 import io.github.elic4j.internal.metadata.Parts;
 import io.github.elic4j.internal.metadata.Tags;
+import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.RichFiles;
 import io.github.elic4j.testing.Samples;
@@ -23,6 +24,7 @@ import java.awt.image.ComponentColorModel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -189,5 +191,14 @@ class UntidyFilesTest {
         assertThat(shown[0] & 255).isCloseTo(Math.round(sample / 65535f * 12.92f * 255), within(1));
         assertThat(shown[1] & 255).isCloseTo(188, within(1));
         assertThat(new Parts(picture.metadata()).take(Parts.LINEAR_PROFILE)).isEqualTo(linear.getData());
+    }
+
+    @Test
+    void aProfileWithAnEmptyCurveDoesNotStopThePicture() throws IOException {
+        byte[] profile = Pictures.profile("wide");
+        ByteBuffer.wrap(profile).putInt(Bytes.text(profile).indexOf("rTRC") + 8, 0);
+
+        assertThat(rgb(RichFiles.jpeg(PHOTO, RichFiles.segment(0xe2, JpegSegment.ICC + "\1\1", profile))))
+                .isEqualTo(rgb(RichFiles.jpeg(PHOTO)));
     }
 }

@@ -72,7 +72,10 @@ final class LinearProfile {
     }
 
     /** A curve is a formula that starts with its exponent, or a count of values: none, an exponent, or a table. */
-    private static boolean isStraight(byte[] curve) {
+    private static boolean isStraight(byte @Nullable [] curve) {
+        if (curve == null) {
+            return false;
+        }
         ByteBuffer numbers = ByteBuffer.wrap(curve);
         int count = numbers.getInt(8);
         if (Bytes.has(curve, 0, "para")) {
