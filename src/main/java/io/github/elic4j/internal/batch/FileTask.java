@@ -92,7 +92,7 @@ public record FileTask(
             return Claim.during(() -> convert(run, codec));
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (Thread.currentThread().isInterrupted()) {
-                throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
+                throw Failures.interrupted(e);
             }
             return Outcome.failed(source, output, e);
         }

@@ -9,6 +9,7 @@ import com.google.gson.JsonParser;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.files.Manifest;
 import io.github.elic4j.files.Manifest.Entry;
+import io.github.elic4j.internal.runtime.Failures;
 import io.github.elic4j.internal.runtime.Stamp;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -110,7 +111,7 @@ public final class ManifestLines {
             return null;
         } catch (IOException e) {
             if (Thread.currentThread().isInterrupted()) {
-                throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
+                throw Failures.interrupted(e);
             }
             return FileTask.Outcome.failed(Manifest.FILE_NAME, Manifest.FILE_NAME, e);
         }

@@ -92,7 +92,7 @@ final class GifFile {
             throw SourceFormat.GIF.damaged("it holds no picture");
         }
         byte[] appended = Bytes.from(file, amongStrayBytes ? blocksEnd : Math.min(at + 1, file.length));
-        parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
+        parts.addAppended(appended);
         int shape = file[PIXEL_SHAPE_AT] & 255;
         parts.add(Parts.DENSITY, shape == 0 ? null : new Density(64, shape + 15, Density.Unit.NONE).part());
     }

@@ -183,7 +183,7 @@ public final class PngMetadata {
         Photoshop.split(bare ? get("8bim") : get("8bim", "iptc"), bare ? iptc : null, parts);
         byte[] packet = first(xmp, Parts.SPARE_XMP);
         byte[] block = exif.isEmpty() ? orientation() : first(exif, Parts.SPARE_EXIF);
-        parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
+        parts.addAppended(appended);
         return Metadata.none()
                 .withIccProfile(profile)
                 .withExif(block)

@@ -81,7 +81,7 @@ final class WebpFile {
             throw SourceFormat.WEBP.truncated();
         }
         byte[] appended = Bytes.from(file, Math.min(at, file.length));
-        parts.add(Parts.APPENDED, Bytes.isPadding(appended) ? null : appended);
+        parts.addAppended(appended);
     }
 
     private boolean hasPicture() {

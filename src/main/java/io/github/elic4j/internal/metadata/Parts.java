@@ -100,6 +100,11 @@ public final class Parts {
         }
     }
 
+    /** Adds what follows the end of a picture file, unless it is only padding. */
+    public void addAppended(byte[] appended) throws ElicException {
+        add(APPENDED, Bytes.isPadding(appended) ? null : appended);
+    }
+
     public static void checkCount(int parts) throws ElicException {
         PartList.checkCount(parts);
     }

@@ -4,7 +4,6 @@ import io.github.elic4j.ElicException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +65,7 @@ public final class Claim {
             if (!Thread.currentThread().isInterrupted()) {
                 throw e;
             }
-            throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
+            throw Failures.interrupted(e);
         } catch (OutOfMemoryError e) {
             throw MemoryBudget.exhausted(e);
         }

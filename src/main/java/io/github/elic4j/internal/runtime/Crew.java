@@ -91,10 +91,10 @@ final class Crew {
         return false;
     }
 
-    /** Does what is left of a job, and then other teams' tasks until those who began the rest have finished it. */
-    void finish(Job job, int worker, int member) {
+    /** Does what is left of a job as its worker 0, and then other teams' tasks until those who began the rest have finished it. */
+    void finish(Job job, int member) {
         for (long since = System.nanoTime(); !job.isFinished(); ) {
-            if (job.runOne(worker) || (!job.isFinished() && runOneTask(member))) {
+            if (job.runOne(0) || (!job.isFinished() && runOneTask(member))) {
                 since = System.nanoTime();
             } else if (!waitBriefly(since)) {
                 LockSupport.parkNanos(SPIN_NANOS);

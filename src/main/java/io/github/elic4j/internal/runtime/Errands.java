@@ -82,7 +82,7 @@ public final class Errands implements AutoCloseable {
     }
 
     private void await() {
-        crew.finish(leaders, 0, 0);
+        crew.finish(leaders, 0);
         crew.errands = null;
     }
 }

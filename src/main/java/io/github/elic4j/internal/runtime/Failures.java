@@ -38,6 +38,13 @@ public final class Failures {
         return named;
     }
 
+    /** An interruption, as code that reads or writes reports it. */
+    public static InterruptedIOException interrupted(Throwable cause) {
+        InterruptedIOException interruption = new InterruptedIOException("interrupted");
+        interruption.initCause(cause);
+        return interruption;
+    }
+
     /** Whether more memory would help. Otherwise {@code TOO_LARGE} means a limit that holds on every machine. */
     public static boolean isShortOfMemory(ElicException refusal) {
         return refusal.reason() == ElicException.Reason.TOO_LARGE

@@ -109,7 +109,7 @@ public final class Workers implements AutoCloseable {
                 stopped == null ? Thread.currentThread()::isInterrupted : stopped);
         job = current;
         crew.hire(count);
-        crew.finish(current, 0, leader);
+        crew.finish(current, leader);
         job = null;
         current.<RuntimeException>rethrow();
     }

@@ -1,9 +1,9 @@
 package io.github.elic4j.internal.formats.writers;
 
+import io.github.elic4j.internal.runtime.Failures;
 import io.github.elic4j.internal.runtime.Workers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CancellationException;
 import java.util.zip.Deflater;
@@ -57,7 +57,7 @@ final class DeflatedStrips {
                     deflated[i] = deflate(plain[i], !joined || first + i == strips - 1);
                 });
             } catch (CancellationException e) {
-                throw (InterruptedIOException) new InterruptedIOException("interrupted").initCause(e);
+                throw Failures.interrupted(e);
             }
             for (int i = 0; i < plain.length; i++) {
                 sink.accept(plain[i], deflated[i]);

@@ -30,9 +30,6 @@ final class JpegSegments {
     /** APP11 is missing. It holds signatures of the old file's bytes (C2PA) or layers of its coded data, which would be false of the new. */
     private static final Pattern OTHER = Pattern.compile("app([0-9]|1[02-5])" + Pattern.quote(Parts.JPEG_SEGMENT));
 
-    /** It announces a gain map. */
-    private static final String ISO_GAIN_MAP = "urn:iso:std:iso:ts:21496";
-
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
     private JpegSegments() {}
@@ -50,7 +47,7 @@ final class JpegSegments {
                 JpegMetadata.PHOTOSHOP,
                 Photoshop.joined(parts.take(Parts.IPTC), parts.take(Parts.PHOTOSHOP)));
         parts.take(part -> OTHER.matcher(part.name()).matches()
-                && (picturesFollow || !Bytes.has(part.content(), 0, ISO_GAIN_MAP))
+                && (picturesFollow || !Bytes.has(part.content(), 0, JpegSegment.ISO_GAIN_MAP))
                 && segments.addOther(part));
         for (Part text : parts.take(Text::isText)) {
             segments.add(

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.formats.writers;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.formats.decoders.TiffTags;
 import io.github.elic4j.internal.metadata.Ifd;
 import io.github.elic4j.internal.metadata.Parts;
 import io.github.elic4j.internal.metadata.Tags;
@@ -23,20 +24,9 @@ import java.util.stream.Stream;
 public final class TiffWriter {
     private static final long MAX_BYTES = Integer.MAX_VALUE;
 
-    private static final int WIDTH = 256;
-    private static final int HEIGHT = 257;
-    private static final int BITS = 258;
-    private static final int COMPRESSION = 259;
     private static final int DEFLATE = 8;
-    private static final int PHOTOMETRIC = 262;
-    private static final int STRIP_OFFSETS = 273;
-    private static final int BANDS = 277;
-    private static final int STRIP_ROWS = 278;
-    private static final int STRIP_SIZES = 279;
-    private static final int PLANAR = 284;
     private static final int PREDICTOR = 317;
     private static final int FROM_THE_LEFT = 2;
-    private static final int EXTRA_BANDS = 338;
     private static final int STRAIGHT_ALPHA = 2;
 
     private TiffWriter() {}
@@ -71,8 +61,8 @@ public final class TiffWriter {
             throw new ElicException(Reason.UNSUPPORTED, "a TIFF is written up to 2 GB; decode to PNG");
         }
         describe(rows, layout.rows(), tags);
-        tags.putNumbers(STRIP_OFFSETS, Ifd.LONG, offsets);
-        tags.putNumbers(STRIP_SIZES, Ifd.LONG, sizes);
+        tags.putNumbers(TiffTags.STRIP_OFFSETS, Ifd.LONG, offsets);
+        tags.putNumbers(TiffTags.STRIP_BYTES, Ifd.LONG, sizes);
 
         int padding = (int) end & 1;
         byte[] header = tags.header(end + padding);
@@ -89,20 +79,20 @@ public final class TiffWriter {
     }
 
     private static void describe(SampleRows rows, int stripRows, Tags tags) {
-        tags.putNumbers(WIDTH, Ifd.LONG, rows.pixels().width());
-        tags.putNumbers(HEIGHT, Ifd.LONG, rows.pixels().height());
+        tags.putNumbers(TiffTags.WIDTH, Ifd.LONG, rows.pixels().width());
+        tags.putNumbers(TiffTags.HEIGHT, Ifd.LONG, rows.pixels().height());
         tags.putNumbers(
-                BITS,
+                TiffTags.BITS,
                 Ifd.SHORT,
                 LongStream.generate(() -> Byte.SIZE).limit(rows.bands()).toArray());
-        tags.putNumbers(COMPRESSION, Ifd.SHORT, DEFLATE);
-        tags.putNumbers(PHOTOMETRIC, Ifd.SHORT, rows.colours() == 1 ? 1 : 2);
-        tags.putNumbers(BANDS, Ifd.SHORT, rows.bands());
-        tags.putNumbers(STRIP_ROWS, Ifd.LONG, stripRows);
-        tags.putNumbers(PLANAR, Ifd.SHORT, 1);
+        tags.putNumbers(TiffTags.COMPRESSION, Ifd.SHORT, DEFLATE);
+        tags.putNumbers(TiffTags.PHOTOMETRIC, Ifd.SHORT, rows.colours() == 1 ? 1 : 2);
+        tags.putNumbers(TiffTags.SAMPLES, Ifd.SHORT, rows.bands());
+        tags.putNumbers(TiffTags.ROWS_PER_STRIP, Ifd.LONG, stripRows);
+        tags.putNumbers(TiffTags.PLANAR, Ifd.SHORT, 1);
         tags.putNumbers(PREDICTOR, Ifd.SHORT, FROM_THE_LEFT);
         if (rows.pixels().hasAlpha()) {
-            tags.putNumbers(EXTRA_BANDS, Ifd.SHORT, STRAIGHT_ALPHA);
+            tags.putNumbers(TiffTags.EXTRA_SAMPLES, Ifd.SHORT, STRAIGHT_ALPHA);
         }
     }
 

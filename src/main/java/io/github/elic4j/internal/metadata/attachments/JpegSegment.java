@@ -24,6 +24,7 @@ public record JpegSegment(int marker, int start, int end) {
 
     public static final String ICC = "ICC_PROFILE\0";
     public static final String MULTI_PICTURE = "MPF\0";
+    public static final String ISO_GAIN_MAP = "urn:iso:std:iso:ts:21496";
 
     /**
      * The next one from {@code at} on, past coded data with its stuffed bytes and restart markers, and past padding. Null if the file ends

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class AttachedPlaces {
     /** The segments of a known kind without a place: JFIF, the profile, Adobe's colour transform, the index, and two about gain maps. */
     private static final List<String> HARMLESS = List.of(
-            "JFIF\0", JpegSegment.ICC, "Adobe\0", JpegSegment.MULTI_PICTURE, "urn:iso:std:iso:ts:21496", "AROT\0");
+            "JFIF\0", JpegSegment.ICC, "Adobe\0", JpegSegment.MULTI_PICTURE, JpegSegment.ISO_GAIN_MAP, "AROT\0");
 
     /** Samsung's blocks that give the time or belong to a portrait's depth. Another gives the country of the phone's network. */
     private static final Pattern HARMLESS_BLOCK =
