@@ -19,7 +19,6 @@ final class VectorKernels implements Kernels {
     private static final int HALFWAY_ROW = INPUT_SIDE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
 
-    private final Slice zeros;
     /** Holds a few patches between their two one-dimensional transforms, in the first-level cache. */
     private final Scratch room;
 
@@ -28,8 +27,6 @@ final class VectorKernels implements Kernels {
     VectorKernels(Arena arena) {
         room = new Scratch(arena);
         halfway = room.reserve(HALFWAY_LENGTH);
-        zeros = arena.allocate(WIDEST);
-        Arrays.fill(zeros.data(), zeros.at(), zeros.at() + WIDEST, 0);
     }
 
     @Override
@@ -66,7 +63,7 @@ final class VectorKernels implements Kernels {
                             0,
                             ROWS,
                             new Matrix(dummy, iterations, WIDEST - kernel * LANES),
-                            null,
+                            call % 2 == 0 ? null : dummy,
                             dummy,
                             WIDEST,
                             finish);
@@ -88,9 +85,7 @@ final class VectorKernels implements Kernels {
             Slice c,
             int cStride,
             @Nullable Finish finish) {
-
-        VectorProduct.multiply(
-                a, aStride, rows, b, addend == null ? zeros : addend, addend == null ? 0 : cStride, c, cStride, finish);
+        VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
     }
 
     @Override

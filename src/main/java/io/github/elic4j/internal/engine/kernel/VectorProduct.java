@@ -27,20 +27,18 @@ final class VectorProduct {
     private final float[] a;
     private final float[] b;
     private final float[] c;
-    private final float[] start;
+    private final float @Nullable [] start;
     private final int aStride;
     private final int cStride;
-    private final int startStride;
     private final int inputs;
 
-    private VectorProduct(Slice a, int aStride, Matrix b, Slice start, int startStride, Slice c, int cStride) {
+    private VectorProduct(Slice a, int aStride, Matrix b, @Nullable Slice start, Slice c, int cStride) {
         this.a = a.data();
         this.b = b.values().data();
         this.c = c.data();
-        this.start = start.data();
+        this.start = start == null ? null : start.data();
         this.aStride = aStride;
         this.cStride = cStride;
-        this.startStride = startStride;
         this.inputs = b.inputs();
     }
 
@@ -51,20 +49,19 @@ final class VectorProduct {
         return LANES * (inThrees ? 3 : Math.min(vectors, MAX_VECTORS));
     }
 
-    /** Sums begin from {@code start}; with a stride of 0 it is a few vectors that serve for all. */
+    /** As {@link Kernels#multiply}. Sums begin from {@code start}, or from 0. */
     static void multiply(
             Slice a,
             int aStride,
             int rows,
             Matrix b,
-            Slice start,
-            int startStride,
+            @Nullable Slice start,
             Slice c,
             int cStride,
             @Nullable Finish finish) {
-        VectorProduct product = new VectorProduct(a, aStride, b, start, startStride, c, cStride);
-        if (startStride != 0 && finish != null) {
-            fetched = fetch(start, rows * startStride);
+        VectorProduct product = new VectorProduct(a, aStride, b, start, c, cStride);
+        if (start != null && finish != null) {
+            fetched = fetch(start, rows * cStride);
         }
         for (int column = 0, width; column < b.outputs(); column += width) {
             width = widthAtOnce(b.outputs() - column);
@@ -72,7 +69,7 @@ final class VectorProduct {
             for (int row = 0; row < rows; row += FINISHED_ROWS) {
                 int count = Math.min(FINISHED_ROWS, rows - row);
                 int cAt = c.at() + row * cStride + column;
-                int startAt = startStride == 0 ? start.at() : start.at() + row * startStride + column;
+                int startAt = start == null ? 0 : start.at() + row * cStride + column;
                 product.sum(count, width, a.at() + row * aStride, bAt, startAt, cAt);
                 for (int i = 0; finish != null && i < width; i += LANES) {
                     product.finish(count, cAt + i, column + i, finish);
@@ -97,13 +94,13 @@ final class VectorProduct {
     private void sum(int rows, int width, int aAt, int bAt, int startAt, int cAt) {
         for (int row = 0; row < rows; row += Kernels.ROWS) {
             if (width == 4 * LANES) {
-                fourVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
+                fourVectors(aAt + row * aStride, bAt, startAt + row * cStride, cAt + row * cStride);
             } else if (width == 3 * LANES) {
-                threeVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
+                threeVectors(aAt + row * aStride, bAt, startAt + row * cStride, cAt + row * cStride);
             } else if (width == 2 * LANES) {
-                twoVectors(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
+                twoVectors(aAt + row * aStride, bAt, startAt + row * cStride, cAt + row * cStride);
             } else {
-                oneVector(aAt + row * aStride, bAt, startAt + row * startStride, cAt + row * cStride);
+                oneVector(aAt + row * aStride, bAt, startAt + row * cStride, cAt + row * cStride);
             }
         }
     }
@@ -119,22 +116,41 @@ final class VectorProduct {
     }
 
     private void fourVectors(int aAt, int bAt, int startAt, int cAt) {
-        FloatVector c00 = fromArray(FLOATS, start, startAt);
-        FloatVector c01 = fromArray(FLOATS, start, startAt + LANES);
-        FloatVector c02 = fromArray(FLOATS, start, startAt + 2 * LANES);
-        FloatVector c03 = fromArray(FLOATS, start, startAt + 3 * LANES);
-        FloatVector c10 = fromArray(FLOATS, start, startAt + startStride);
-        FloatVector c11 = fromArray(FLOATS, start, startAt + startStride + LANES);
-        FloatVector c12 = fromArray(FLOATS, start, startAt + startStride + 2 * LANES);
-        FloatVector c13 = fromArray(FLOATS, start, startAt + startStride + 3 * LANES);
-        FloatVector c20 = fromArray(FLOATS, start, startAt + 2 * startStride);
-        FloatVector c21 = fromArray(FLOATS, start, startAt + 2 * startStride + LANES);
-        FloatVector c22 = fromArray(FLOATS, start, startAt + 2 * startStride + 2 * LANES);
-        FloatVector c23 = fromArray(FLOATS, start, startAt + 2 * startStride + 3 * LANES);
-        FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
-        FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
-        FloatVector c32 = fromArray(FLOATS, start, startAt + 3 * startStride + 2 * LANES);
-        FloatVector c33 = fromArray(FLOATS, start, startAt + 3 * startStride + 3 * LANES);
+        FloatVector zero = broadcast(FLOATS, 0f);
+        FloatVector c00 = zero;
+        FloatVector c01 = zero;
+        FloatVector c02 = zero;
+        FloatVector c03 = zero;
+        FloatVector c10 = zero;
+        FloatVector c11 = zero;
+        FloatVector c12 = zero;
+        FloatVector c13 = zero;
+        FloatVector c20 = zero;
+        FloatVector c21 = zero;
+        FloatVector c22 = zero;
+        FloatVector c23 = zero;
+        FloatVector c30 = zero;
+        FloatVector c31 = zero;
+        FloatVector c32 = zero;
+        FloatVector c33 = zero;
+        if (start != null) {
+            c00 = fromArray(FLOATS, start, startAt);
+            c01 = fromArray(FLOATS, start, startAt + LANES);
+            c02 = fromArray(FLOATS, start, startAt + 2 * LANES);
+            c03 = fromArray(FLOATS, start, startAt + 3 * LANES);
+            c10 = fromArray(FLOATS, start, startAt + cStride);
+            c11 = fromArray(FLOATS, start, startAt + cStride + LANES);
+            c12 = fromArray(FLOATS, start, startAt + cStride + 2 * LANES);
+            c13 = fromArray(FLOATS, start, startAt + cStride + 3 * LANES);
+            c20 = fromArray(FLOATS, start, startAt + 2 * cStride);
+            c21 = fromArray(FLOATS, start, startAt + 2 * cStride + LANES);
+            c22 = fromArray(FLOATS, start, startAt + 2 * cStride + 2 * LANES);
+            c23 = fromArray(FLOATS, start, startAt + 2 * cStride + 3 * LANES);
+            c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
+            c31 = fromArray(FLOATS, start, startAt + 3 * cStride + LANES);
+            c32 = fromArray(FLOATS, start, startAt + 3 * cStride + 2 * LANES);
+            c33 = fromArray(FLOATS, start, startAt + 3 * cStride + 3 * LANES);
+        }
         int b1 = bAt + inputs * LANES;
         int b2 = b1 + inputs * LANES;
         int b3 = b2 + inputs * LANES;
@@ -186,18 +202,33 @@ final class VectorProduct {
     }
 
     private void threeVectors(int aAt, int bAt, int startAt, int cAt) {
-        FloatVector c00 = fromArray(FLOATS, start, startAt);
-        FloatVector c01 = fromArray(FLOATS, start, startAt + LANES);
-        FloatVector c02 = fromArray(FLOATS, start, startAt + 2 * LANES);
-        FloatVector c10 = fromArray(FLOATS, start, startAt + startStride);
-        FloatVector c11 = fromArray(FLOATS, start, startAt + startStride + LANES);
-        FloatVector c12 = fromArray(FLOATS, start, startAt + startStride + 2 * LANES);
-        FloatVector c20 = fromArray(FLOATS, start, startAt + 2 * startStride);
-        FloatVector c21 = fromArray(FLOATS, start, startAt + 2 * startStride + LANES);
-        FloatVector c22 = fromArray(FLOATS, start, startAt + 2 * startStride + 2 * LANES);
-        FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
-        FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
-        FloatVector c32 = fromArray(FLOATS, start, startAt + 3 * startStride + 2 * LANES);
+        FloatVector zero = broadcast(FLOATS, 0f);
+        FloatVector c00 = zero;
+        FloatVector c01 = zero;
+        FloatVector c02 = zero;
+        FloatVector c10 = zero;
+        FloatVector c11 = zero;
+        FloatVector c12 = zero;
+        FloatVector c20 = zero;
+        FloatVector c21 = zero;
+        FloatVector c22 = zero;
+        FloatVector c30 = zero;
+        FloatVector c31 = zero;
+        FloatVector c32 = zero;
+        if (start != null) {
+            c00 = fromArray(FLOATS, start, startAt);
+            c01 = fromArray(FLOATS, start, startAt + LANES);
+            c02 = fromArray(FLOATS, start, startAt + 2 * LANES);
+            c10 = fromArray(FLOATS, start, startAt + cStride);
+            c11 = fromArray(FLOATS, start, startAt + cStride + LANES);
+            c12 = fromArray(FLOATS, start, startAt + cStride + 2 * LANES);
+            c20 = fromArray(FLOATS, start, startAt + 2 * cStride);
+            c21 = fromArray(FLOATS, start, startAt + 2 * cStride + LANES);
+            c22 = fromArray(FLOATS, start, startAt + 2 * cStride + 2 * LANES);
+            c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
+            c31 = fromArray(FLOATS, start, startAt + 3 * cStride + LANES);
+            c32 = fromArray(FLOATS, start, startAt + 3 * cStride + 2 * LANES);
+        }
         int b1 = bAt + inputs * LANES;
         int b2 = b1 + inputs * LANES;
         int a1 = aAt + aStride;
@@ -239,14 +270,25 @@ final class VectorProduct {
     }
 
     private void twoVectors(int aAt, int bAt, int startAt, int cAt) {
-        FloatVector c00 = fromArray(FLOATS, start, startAt);
-        FloatVector c01 = fromArray(FLOATS, start, startAt + LANES);
-        FloatVector c10 = fromArray(FLOATS, start, startAt + startStride);
-        FloatVector c11 = fromArray(FLOATS, start, startAt + startStride + LANES);
-        FloatVector c20 = fromArray(FLOATS, start, startAt + 2 * startStride);
-        FloatVector c21 = fromArray(FLOATS, start, startAt + 2 * startStride + LANES);
-        FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
-        FloatVector c31 = fromArray(FLOATS, start, startAt + 3 * startStride + LANES);
+        FloatVector zero = broadcast(FLOATS, 0f);
+        FloatVector c00 = zero;
+        FloatVector c01 = zero;
+        FloatVector c10 = zero;
+        FloatVector c11 = zero;
+        FloatVector c20 = zero;
+        FloatVector c21 = zero;
+        FloatVector c30 = zero;
+        FloatVector c31 = zero;
+        if (start != null) {
+            c00 = fromArray(FLOATS, start, startAt);
+            c01 = fromArray(FLOATS, start, startAt + LANES);
+            c10 = fromArray(FLOATS, start, startAt + cStride);
+            c11 = fromArray(FLOATS, start, startAt + cStride + LANES);
+            c20 = fromArray(FLOATS, start, startAt + 2 * cStride);
+            c21 = fromArray(FLOATS, start, startAt + 2 * cStride + LANES);
+            c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
+            c31 = fromArray(FLOATS, start, startAt + 3 * cStride + LANES);
+        }
         int b1 = bAt + inputs * LANES;
         int a1 = aAt + aStride;
         int a2 = a1 + aStride;
@@ -278,10 +320,17 @@ final class VectorProduct {
     }
 
     private void oneVector(int aAt, int bAt, int startAt, int cAt) {
-        FloatVector c00 = fromArray(FLOATS, start, startAt);
-        FloatVector c10 = fromArray(FLOATS, start, startAt + startStride);
-        FloatVector c20 = fromArray(FLOATS, start, startAt + 2 * startStride);
-        FloatVector c30 = fromArray(FLOATS, start, startAt + 3 * startStride);
+        FloatVector zero = broadcast(FLOATS, 0f);
+        FloatVector c00 = zero;
+        FloatVector c10 = zero;
+        FloatVector c20 = zero;
+        FloatVector c30 = zero;
+        if (start != null) {
+            c00 = fromArray(FLOATS, start, startAt);
+            c10 = fromArray(FLOATS, start, startAt + cStride);
+            c20 = fromArray(FLOATS, start, startAt + 2 * cStride);
+            c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
+        }
         int a1 = aAt + aStride;
         int a2 = a1 + aStride;
         int a3 = a2 + aStride;
