@@ -1,10 +1,15 @@
 package io.github.elic4j.internal.engine;
 
+import java.util.Arrays;
+
 import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
 import static io.github.elic4j.internal.engine.kernel.Kernels.PLANES;
+import static io.github.elic4j.internal.engine.kernel.Kernels.TAPS;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.engine.kernel.Kernels.Mix;
+import io.github.elic4j.internal.engine.kernel.Kernels.Taps;
 import io.github.elic4j.internal.engine.kernel.Matrix;
 import io.github.elic4j.internal.engine.kernel.Slice;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -23,25 +28,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class WinogradFilter {
 
-    private static final int TAPS = 3;
-
     /** Larger transformed weights, and the entropy model's, are made afresh from the taps: quicker than fetching them. */
     private static final int MAX_KEPT_LENGTH = MemoryBudget.TIGHT ? 300_000 : 800_000;
-
-    /** The filter transform for the points 0, 1, -1, 2, -2 and infinity. */
-    private static final float[][] G = {
-        {1f / 4, 0, 0},
-        {-1f / 6, -1f / 6, -1f / 6},
-        {-1f / 6, 1f / 6, -1f / 6},
-        {1f / 24, 1f / 12, 1f / 6},
-        {1f / 24, -1f / 12, 1f / 6},
-        {0, 0, 1}
-    };
 
     /** Three neighbouring inputs along one axis, from offset {@code start} on, and the stored tap of each, or -1. */
     record Span(int inPhase, int outPhase, int start, int[] taps) {
         boolean reaches(int plane) {
             return plane == 0 ? taps[0] >= 0 : plane < INPUT_SIDE - 1 || taps[TAPS - 1] >= 0;
+        }
+
+        int count() {
+            return (int) Arrays.stream(taps).filter(tap -> tap >= 0).count();
         }
 
         boolean readsSameAs(Span other) {
@@ -127,18 +124,19 @@ final class WinogradFilter {
         for (int first = 0, outputs; first < total; first += outputs) {
             outputs = keepsPlanes ? total : kernels.preferredOutputs(total - first);
             Arena tapArena = keepsPlanes ? new Arena(0) : arena;
+            int stride = planeStride(outputs);
             @Nullable Slice[] taps = new Slice[TAPS * TAPS];
+            Slice next = null;
             for (int i = 0; i < taps.length; i++) {
                 int row = part.rows().taps()[i / TAPS];
                 int column = part.columns().taps()[i % TAPS];
                 if (row >= 0 && column >= 0) {
                     int key = (first * conv.kernel() + row) * conv.kernel() + column;
                     if (!packedTaps.containsKey(key)) {
-                        packedTaps.put(
-                                key,
-                                weights.source(row, column, 0, conv.in())
-                                        .pack(first, outputs, kernels, tapArena)
-                                        .values());
+                        // The kernel reads all the taps of a part from one array.
+                        next = next == null ? tapArena.allocate(part.rows().count() * part.columns().count() * stride) : next.plus(stride);
+                        weights.source(row, column, 0, conv.in()).pack(first, outputs, kernels, next);
+                        packedTaps.put(key, next);
                     }
                     taps[i] = packedTaps.get(key);
                 }
@@ -182,7 +180,12 @@ final class WinogradFilter {
     }
 
     private int scratchLength(Strip strip) {
-        return (TAPS + 1) * (conv.in() * strip.outputs() + Arena.LINE);
+        return INPUT_SIDE * planeStride(strip.outputs());
+    }
+
+    /** The extra line keeps matrices that are read together from sharing cache sets. */
+    private int planeStride(int outputs) {
+        return conv.in() * outputs + Arena.LINE;
     }
 
     /** Takes the weights of one plane, valid during the call, or null where they are all zero. */
@@ -203,38 +206,37 @@ final class WinogradFilter {
     }
 
     private void transformRow(Part part, Strip strip, int row, Kernels kernels, Slice scratch, PlaneUser user) {
-        int length = conv.in() * strip.outputs();
-        @Nullable Slice[] mixed = new Slice[TAPS];
-        for (int column = 0; column < TAPS && part.rows().reaches(row); column++) {
-            Slice target = scratch.plus((column + 1) * (length + Arena.LINE));
-            mixed[column] = mix(G[row], strip.matrices(), column, TAPS, kernels, target, length);
+        int stride = planeStride(strip.outputs());
+        Taps taps = taps(strip, row);
+        if (taps != null) {
+            kernels.weightsToPlanes(taps, scratch, stride);
         }
         for (int column = 0; column < INPUT_SIDE; column++) {
-            Slice plane = part.columns().reaches(column) ? mix(G[column], mixed, 0, 1, kernels, scratch, length) : null;
             user.accept(
-                    row * INPUT_SIDE + column, plane == null ? null : new Matrix(plane, conv.in(), strip.outputs()));
+                    row * INPUT_SIDE + column,
+                    taps != null && part.columns().reaches(column) ? new Matrix(scratch.plus(column * stride), conv.in(), strip.outputs()) : null);
         }
     }
 
-    /** A term that is absent or has no weight reads another's values times zero, which keeps them in cache. */
-    private static @Nullable Slice mix(
-            float[] factors, @Nullable Slice[] terms, int first, int step, Kernels kernels, Slice target, int length) {
-        Slice x = factors[0] == 0 ? null : terms[first];
-        Slice y = factors[1] == 0 ? null : terms[first + step];
-        Slice z = factors[2] == 0 ? null : terms[first + 2 * step];
-        Slice any = x != null ? x : y != null ? y : z;
-        if (any == null || factors == G[INPUT_SIDE - 1]) {
-            return any;
+    /** Null if none counts in this row of planes. One that does not count is another's values times zero, since those are in cache. */
+    private @Nullable Taps taps(Strip strip, int row) {
+        int[] starts = new int[TAPS * TAPS];
+        float[] factors = new float[TAPS * TAPS];
+        Slice any = null;
+        for (int i = 0; i < starts.length; i++) {
+            Slice tap = strip.matrices()[i];
+            if (tap != null && Mix.factor(row, i / TAPS) != 0) {
+                any = tap;
+                starts[i] = tap.at();
+                factors[i] = Mix.factor(row, i / TAPS);
+            }
         }
-        kernels.combine(
-                x == null ? 0 : factors[0],
-                x == null ? any : x,
-                y == null ? 0 : factors[1],
-                y == null ? any : y,
-                z == null ? 0 : factors[2],
-                z == null ? any : z,
-                target,
-                length);
-        return target;
+        if (any == null) {
+            return null;
+        }
+        for (int i = 0; i < starts.length; i++) {
+            starts[i] = factors[i] == 0 ? any.at() : starts[i];
+        }
+        return new Taps(any.data(), starts, factors, conv.in() * strip.outputs());
     }
 }

@@ -16,6 +16,9 @@ public interface Kernels {
     /** The side of the input that a patch needs. */
     int INPUT_SIDE = 6;
 
+    /** The side of the convolution that turns the one into the other. */
+    int TAPS = 3;
+
     int PLANES = INPUT_SIDE * INPUT_SIDE;
 
     /** C2 takes up a method after 600 calls with 15,000 loop iterations among them. */
@@ -44,8 +47,8 @@ public interface Kernels {
             int cStride,
             @Nullable Finish finish);
 
-    /** out = a x + b y + c z. */
-    void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length);
+    /** Makes one row of six planes of weights, each as long as a tap. */
+    void weightsToPlanes(Taps taps, Slice planes, int planeStride);
 
     /** Transforms the 6x6 inputs of a run of patches into 36 planes, each [patch][channel]. */
     void toPlanes(PatchRun in, int channels, Slice planes, int planeStride);
@@ -61,6 +64,30 @@ public interface Kernels {
      * columns[4 t + j]}, where either may be {@link Arena#OUTSIDE}.
      */
     public record PatchRun(Slice[] rows, int[] columns, int first, int count) {}
+
+    /**
+     * 3x3 matrices of one length in one array, row by row. Each has the factor that mixes it into its column; the three columns are then
+     * mixed by the rows of {@link Mix}.
+     */
+    public record Taps(float[] data, int[] starts, float[] factors, int length) {}
+
+    /** The weights' transform, from three values to six, for the points 0, 1, -1, 2, -2 and infinity. */
+    final class Mix {
+        private static final float[][] FACTORS = {
+            {1f / 4, 0, 0},
+            {-1f / 6, -1f / 6, -1f / 6},
+            {-1f / 6, 1f / 6, -1f / 6},
+            {1f / 24, 1f / 12, 1f / 6},
+            {1f / 24, -1f / 12, 1f / 6},
+            {0, 0, 1}
+        };
+
+        private Mix() {}
+
+        public static float factor(int plane, int tap) {
+            return FACTORS[plane][tap];
+        }
+    }
 
     /** The sigmoid's exp(-v), as the series for exp(-v / 32), squared five times. It is good to 2e-6. */
     final class Exp {

@@ -28,9 +28,13 @@ final class Lines {
         }
     }
 
-    static void scale(float[] line, float factor, int length) {
+    /** out = a x + b y + c z, of the three lines from {@code first} on. */
+    static void mix(float[] out, float[][] all, int first, float a, float b, float c, int length) {
+        float[] x = all[first];
+        float[] y = all[first + 1];
+        float[] z = all[first + 2];
         for (int i = 0; i < length; i++) {
-            line[i] *= factor;
+            out[i] = fma(z[i], c, fma(y[i], b, x[i] * a));
         }
     }
 

@@ -15,7 +15,10 @@ public record Matrix(Slice values, int inputs, int outputs) {
     public record Source(float[] weights, int offset, int inputStep, int outputStep, int inputs, int outputs) {
         /** Packs {@code count} padded outputs from {@code first} on. */
         public Matrix pack(int first, int count, Kernels kernels, Arena arena) {
-            Slice packed = arena.allocate(inputs * count);
+            return pack(first, count, kernels, arena.allocate(inputs * count));
+        }
+
+        public Matrix pack(int first, int count, Kernels kernels, Slice packed) {
             int at = packed.at();
             Arrays.fill(packed.data(), at, at + inputs * count, 0);
             for (int done = 0, width; done < count; done += width) {

@@ -59,17 +59,22 @@ final class PortableKernels implements Kernels {
     }
 
     @Override
-    public void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length) {
-        float[][] all = lines.atLeast(2);
-        for (int at = 0; at < length; at += Lines.LENGTH) {
-            int count = Math.min(Lines.LENGTH, length - at);
-            System.arraycopy(x.data(), x.at() + at, all[0], 0, count);
-            Lines.scale(all[0], a, count);
-            System.arraycopy(y.data(), y.at() + at, all[1], 0, count);
-            addScaled(all[0], all[1], b, all[0], count);
-            System.arraycopy(z.data(), z.at() + at, all[1], 0, count);
-            addScaled(all[0], all[1], c, all[0], count);
-            System.arraycopy(all[0], 0, out.data(), out.at() + at, count);
+    public void weightsToPlanes(Taps taps, Slice planes, int planeStride) {
+        float[][] all = lines.atLeast(2 * TAPS + 1);
+        float[] plane = all[2 * TAPS];
+        for (int at = 0; at < taps.length(); at += Lines.LENGTH) {
+            int count = Math.min(Lines.LENGTH, taps.length() - at);
+            for (int column = 0; column < TAPS; column++) {
+                for (int row = 0; row < TAPS; row++) {
+                    System.arraycopy(taps.data(), taps.starts()[row * TAPS + column] + at, all[TAPS + row], 0, count);
+                }
+                float[] factors = taps.factors();
+                Lines.mix(all[column], all, TAPS, factors[column], factors[TAPS + column], factors[2 * TAPS + column], count);
+            }
+            for (int i = 0; i < INPUT_SIDE; i++) {
+                Lines.mix(plane, all, 0, Mix.factor(i, 0), Mix.factor(i, 1), Mix.factor(i, 2), count);
+                System.arraycopy(plane, 0, planes.data(), planes.at() + i * planeStride + at, count);
+            }
         }
     }
 

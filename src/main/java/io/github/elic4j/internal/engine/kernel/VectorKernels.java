@@ -53,6 +53,7 @@ final class VectorKernels implements Kernels {
         Finish finish = new Finish(new float[WIDEST], new float[WIDEST], 1);
         Slice[] rows = new Slice[INPUT_SIDE];
         Arrays.fill(rows, dummy);
+        Taps taps = new Taps(dummy.data(), new int[TAPS * TAPS], finish.gain(), iterations * LANES);
         PatchRun patches = new PatchRun(rows, new int[INPUT_SIDE], 0, 1);
         for (int call = 0; call < 8 * PRIMING_CALLS; call++) {
             int kernel = call / PRIMING_CALLS;
@@ -67,7 +68,7 @@ final class VectorKernels implements Kernels {
                             dummy,
                             WIDEST,
                             finish);
-                case 4 -> combine(1, dummy, 1, dummy, 1, dummy, dummy, iterations * LANES);
+                case 4 -> weightsToPlanes(taps, dummy, 0);
                 case 5 -> toPlanes(patches, channels, dummy, channels);
                 case 6 -> fromPlanes(dummy, channels, channels, patches, finish);
                 default -> gate(dummy, dummy, dummy, iterations * LANES);
@@ -89,14 +90,43 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public void combine(float a, Slice x, float b, Slice y, float c, Slice z, Slice out, int length) {
-        FloatVector as = broadcast(FLOATS, a);
-        FloatVector bs = broadcast(FLOATS, b);
-        FloatVector cs = broadcast(FLOATS, c);
-        for (int i = 0; i < length; i += LANES) {
-            FloatVector sum = fromArray(FLOATS, x.data(), x.at() + i).mul(as);
-            sum = fromArray(FLOATS, y.data(), y.at() + i).fma(bs, sum);
-            fromArray(FLOATS, z.data(), z.at() + i).fma(cs, sum).intoArray(out.data(), out.at() + i);
+    public void weightsToPlanes(Taps taps, Slice planes, int planeStride) {
+        FloatVector f0 = broadcast(FLOATS, taps.factors()[0]);
+        FloatVector f1 = broadcast(FLOATS, taps.factors()[1]);
+        FloatVector f2 = broadcast(FLOATS, taps.factors()[2]);
+        FloatVector f3 = broadcast(FLOATS, taps.factors()[3]);
+        FloatVector f4 = broadcast(FLOATS, taps.factors()[4]);
+        FloatVector f5 = broadcast(FLOATS, taps.factors()[5]);
+        FloatVector f6 = broadcast(FLOATS, taps.factors()[6]);
+        FloatVector f7 = broadcast(FLOATS, taps.factors()[7]);
+        FloatVector f8 = broadcast(FLOATS, taps.factors()[8]);
+        FloatVector quarter = broadcast(FLOATS, 1f / 4);
+        FloatVector sixth = broadcast(FLOATS, 1f / 6);
+        FloatVector minusSixth = broadcast(FLOATS, -1f / 6);
+        FloatVector twelfth = broadcast(FLOATS, 1f / 12);
+        FloatVector minusTwelfth = broadcast(FLOATS, -1f / 12);
+        FloatVector twentyFourth = broadcast(FLOATS, 1f / 24);
+        float[] in = taps.data();
+        int[] starts = taps.starts();
+        float[] out = planes.data();
+        for (int i = 0, at = planes.at(), length = taps.length(); i < length; i += LANES) {
+            FloatVector g0 = fromArray(FLOATS, in, starts[0] + i).mul(f0);
+            g0 = fromArray(FLOATS, in, starts[3] + i).fma(f3, g0);
+            g0 = fromArray(FLOATS, in, starts[6] + i).fma(f6, g0);
+            FloatVector g1 = fromArray(FLOATS, in, starts[1] + i).mul(f1);
+            g1 = fromArray(FLOATS, in, starts[4] + i).fma(f4, g1);
+            g1 = fromArray(FLOATS, in, starts[7] + i).fma(f7, g1);
+            FloatVector g2 = fromArray(FLOATS, in, starts[2] + i).mul(f2);
+            g2 = fromArray(FLOATS, in, starts[5] + i).fma(f5, g2);
+            g2 = fromArray(FLOATS, in, starts[8] + i).fma(f8, g2);
+            FloatVector p = g0.mul(minusSixth);
+            FloatVector q = g0.mul(twentyFourth);
+            g0.mul(quarter).intoArray(out, at + i);
+            g2.fma(minusSixth, g1.fma(minusSixth, p)).intoArray(out, at + i + planeStride);
+            g2.fma(minusSixth, g1.fma(sixth, p)).intoArray(out, at + i + 2 * planeStride);
+            g2.fma(sixth, g1.fma(twelfth, q)).intoArray(out, at + i + 3 * planeStride);
+            g2.fma(sixth, g1.fma(minusTwelfth, q)).intoArray(out, at + i + 4 * planeStride);
+            g2.intoArray(out, at + i + 5 * planeStride);
         }
     }
 
