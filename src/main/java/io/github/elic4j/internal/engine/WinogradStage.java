@@ -37,6 +37,9 @@ final class WinogradStage extends Stage {
     /** With one task for each of many threads, every step would wait for the slowest. */
     private static final int TASKS_PER_THREAD = 4;
 
+    /** For the transforms, so that a thread that is done early can take some of them. */
+    private static final int PIECES_PER_TASK = 3;
+
     private final WinogradFilter filter;
     private final Stage writer;
     private final Buffer input;
@@ -148,7 +151,7 @@ final class WinogradStage extends Stage {
             session.reserveScratch(filter.scratchLength());
             Slice in = session.shared(0, planesLength(patches, inChannels));
             Slice out = session.shared(1, planesLength(patches, outChannels));
-            new Batch(new Rect(0, firstRow, patchColumns, rows), 0, patches, in, out).runTogether();
+            new Batch(new Rect(0, firstRow, patchColumns, rows), 0, patches, in, out).run(session.workers()::forEachInShares, Split.of(patches, MIN_PATCHES_ALONE, threads), false);
             return;
         }
         // Each thread has the same columns in every stage, if they can be shared out evenly enough.
@@ -170,7 +173,7 @@ final class WinogradStage extends Stage {
             // Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
             boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
             Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
-            new Batch(patches, split.start(task % tasks), count, in, out).runAlone(worker);
+            new Batch(patches, split.start(task % tasks), count, in, out).run((pieces, piece) -> session.workers().forEachPiece(worker, pieces, piece), Split.of(count, session.kernels(0).preferredRows() / PIECES_PER_TASK, 1), overlap);
         });
     }
 
@@ -181,6 +184,11 @@ final class WinogradStage extends Stage {
 
     private static int planesLength(int patches, int channels) {
         return PLANES * planeStride(patches, channels);
+    }
+
+    /** Runs the pieces of one step of a batch, and returns when all are done. */
+    private interface Steps {
+        void forEach(int pieces, Workers.Task piece);
     }
 
     /** Consecutive patches of a rectangle of them, with room for their planes before and after the product. */
@@ -203,42 +211,23 @@ final class WinogradStage extends Stage {
             this.outStride = planeStride(patches, outChannels);
         }
 
-        void runAlone(int worker) {
-            for (int p = 0; p < filter.parts().size(); p++) {
-                Part part = filter.parts().get(p);
-                if (readsNewInput(p)) {
-                    transformInput(p, 0, patches, worker);
-                }
-                for (Strip strip : part.strips()) {
-                    for (int row = 0; row < INPUT_SIDE; row++) {
-                        multiply(part, strip, row, worker);
-                    }
-                }
-                if (part.last()) {
-                    transformOutput(p, 0, patches, worker);
-                }
-            }
-        }
-
-        void runTogether() {
-            Workers workers = session.workers();
-            Split tasks = Split.of(patches, MIN_PATCHES_ALONE, workers.threads());
+        /** @param inOrder whether the planes must be multiplied one after another */
+        void run(Steps steps, Split pieces, boolean inOrder) {
             for (int i = 0; i < filter.parts().size(); i++) {
                 int p = i;
                 Part part = filter.parts().get(p);
-                List<Strip> strips = part.strips();
                 if (readsNewInput(p)) {
-                    workers.forEachInShares(
-                            tasks.parts(),
-                            (task, worker) -> transformInput(p, tasks.start(task), tasks.size(task), worker));
+                    steps.forEach(pieces.parts(), (piece, worker) -> transformInput(p, pieces.start(piece), pieces.size(piece), worker));
                 }
-                workers.forEachInShares(
-                        INPUT_SIDE * strips.size(),
-                        (task, worker) -> multiply(part, strips.get(task / INPUT_SIDE), task % INPUT_SIDE, worker));
+                int rows = INPUT_SIDE * part.strips().size();
+                int each = inOrder ? rows : 1;
+                steps.forEach(rows / each, (piece, worker) -> {
+                    for (int row = piece * each; row < (piece + 1) * each; row++) {
+                        multiply(part, part.strips().get(row / INPUT_SIDE), row % INPUT_SIDE, worker);
+                    }
+                });
                 if (part.last()) {
-                    workers.forEachInShares(
-                            tasks.parts(),
-                            (task, worker) -> transformOutput(p, tasks.start(task), tasks.size(task), worker));
+                    steps.forEach(pieces.parts(), (piece, worker) -> transformOutput(p, pieces.start(piece), pieces.size(piece), worker));
                 }
             }
         }

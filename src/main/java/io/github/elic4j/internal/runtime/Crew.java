@@ -102,6 +102,18 @@ final class Crew {
         }
     }
 
+    /** It takes on nothing else while it waits, since its scratch is still in use. */
+    static void finishPieces(Job pieces, int worker) {
+        while (pieces.runOne(worker)) {
+            // Until all have begun.
+        }
+        for (long since = System.nanoTime(); !pieces.isFinished(); ) {
+            if (!waitBriefly(since)) {
+                LockSupport.parkNanos(SPIN_NANOS);
+            }
+        }
+    }
+
     private static boolean waitBriefly(long since) {
         long waited = System.nanoTime() - since;
         if (waited < SPIN_NANOS) {

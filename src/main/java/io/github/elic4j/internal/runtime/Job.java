@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.runtime;
 
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -14,6 +16,9 @@ final class Job {
     private final int shares;
     private final AtomicIntegerArray begun;
     private final AtomicInteger unfinished;
+    /** For each worker, the pieces that its present task has offered to others. */
+    private final AtomicReferenceArray<@Nullable Job> pieces;
+
     private volatile boolean handedOut;
     private volatile @Nullable Throwable failure;
 
@@ -21,15 +26,32 @@ final class Job {
     Job(int count, int shares, Workers.Task task, BooleanSupplier stopped) {
         this.shares = shares;
         this.begun = new AtomicIntegerArray(shares);
+        this.pieces = new AtomicReferenceArray<>(shares);
         this.count = count;
         this.task = task;
         this.stopped = stopped;
         this.unfinished = new AtomicInteger(count);
     }
 
-    /** False once a worker has found no task left to begin. */
+    /** Whether {@link #runOne} may find something. */
     boolean isOpen() {
-        return !handedOut;
+        return !handedOut || openPieces(0) != null;
+    }
+
+    /** Only a job with a share for each worker has room for that. */
+    void offer(int worker, Job own) {
+        pieces.set(worker, own);
+    }
+
+    /** Each worker looks at its neighbours first, so that helpers spread out. */
+    private @Nullable Job openPieces(int worker) {
+        for (int i = 0; i < shares; i++) {
+            Job offered = pieces.get((worker + i) % shares);
+            if (offered != null && !offered.handedOut) {
+                return offered;
+            }
+        }
+        return null;
     }
 
     boolean isFinished() {
@@ -40,7 +62,7 @@ final class Job {
         return failure != null;
     }
 
-    /** Runs one task, and returns whether there was one. */
+    /** Runs one task, or else one piece of another worker's, and returns whether there was one. */
     boolean runOne(int worker) {
         for (int i = 0; i < shares && !handedOut; i++) {
             int share = (worker + i) % shares;
@@ -52,8 +74,11 @@ final class Job {
                 return true;
             }
         }
-        handedOut = true;
-        return false;
+        if (!handedOut) {
+            handedOut = true;
+        }
+        Job offered = openPieces(worker);
+        return offered != null && offered.runOne(worker);
     }
 
     private void run(int index, int worker) {

@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.runtime;
 
+import java.util.Objects;
+
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
@@ -95,6 +97,17 @@ public final class Workers implements AutoCloseable {
      */
     public void forEachInShares(int count, Task task) {
         run(count, threads, task);
+    }
+
+    /**
+     * For a task of {@link #forEachInShares}, which passes its own {@code worker}: runs pieces of that task, and lets workers that have run
+     * out of tasks take some. Cores are seldom equally fast, and without this the quicker ones would wait at the end of every step.
+     */
+    public void forEachPiece(int worker, int count, Task piece) {
+        Job pieces = new Job(count, 1, piece, () -> false);
+        Objects.requireNonNull(job).offer(worker, pieces);
+        Crew.finishPieces(pieces, worker);
+        pieces.<RuntimeException>rethrow();
     }
 
     private void run(int count, int shares, Task task) {
