@@ -9,7 +9,7 @@ final class Lines {
     static final int LENGTH = 768;
 
     /** With its header such an array fills whole cache lines, so neighbours are aligned alike. */
-    private static final int ALLOCATED = LENGTH + 12;
+    private static final int ALLOCATED = Sums.FIRST + LENGTH;
 
     private float[][] lines = new float[0][];
 

@@ -27,7 +27,7 @@ final class PortableKernels implements Kernels {
 
     @Override
     public int preferredRows() {
-        return MemoryBudget.ROOMY ? 384 : 128;
+        return MemoryBudget.ROOMY ? 192 : 96;
     }
 
     @Override

@@ -1,25 +1,29 @@
 package io.github.elic4j.internal.engine.kernel;
 
-import static io.github.elic4j.internal.engine.kernel.Fma.fma;
 import static io.github.elic4j.internal.engine.kernel.Split.ceilDiv;
+import static io.github.elic4j.internal.engine.kernel.Sums.FIRST;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A matrix product in loops that C2 vectorises. They run along rows or along outputs, whichever is cheaper. */
+/**
+ * A matrix product in loops that C2 vectorises. They run along the outputs or, if the longer lines pay for turning the matrices on their
+ * sides, along the rows.
+ */
 final class PortableProduct {
-    /** Three sums take three terms at a time. On JDK 17 most larger shapes, and some smaller, are not vectorised. */
-    private static final int SHAPE = 3;
+    /** The terms at hand at a time. They are the first lines. */
+    private static final int TERMS = 96;
 
-    /** The terms at hand at a time, few enough for the first-level cache. */
-    private static final int TERMS = 24;
+    private static final int BIAS = TERMS;
+    private static final int GAIN = TERMS + 1;
 
-    private static final int MAX_SUMS = 384;
-    private static final int COLUMNS_AT_ONCE = 4;
-    private static final int ROWS_AT_ONCE = 64;
+    /** From this line on, columns of the result wait to be turned back. */
+    private static final int COLUMNS = TERMS + 2;
 
-    // Rough costs in cycles.
-    private static final int LOOP_START = 130;
+    private static final int MAX_COLUMNS = 384;
+
+    // Rough costs in cycles: of starting a loop, for each sum and term in it, and of moving a value.
+    private static final float LOOP_START = 3.5f;
     private static final float MOVE = 1.2f;
 
     private final Lines lines;
@@ -28,172 +32,81 @@ final class PortableProduct {
         this.lines = lines;
     }
 
-    void multiply(
-            Slice a,
-            int aStride,
-            int rows,
-            Matrix b,
-            @Nullable Slice addend,
-            Slice c,
-            int cStride,
-            @Nullable Finish finish) {
-        float loops = (float) b.inputs() / (SHAPE * SHAPE) * LOOP_START;
+    void multiply(Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, @Nullable Finish finish) {
+        float loops = b.inputs() * LOOP_START;
         float moves = MOVE * rows * (b.inputs() + b.outputs() * (addend == null ? 1 : 2));
-        boolean alongRows = loops * b.outputs() * ceilDiv(rows, Lines.LENGTH) + moves
-                < loops * rows * ceilDiv(b.outputs(), Lines.LENGTH);
-        int rowStep = alongRows ? Split.of(rows, Lines.LENGTH, 1).largest() : MAX_SUMS;
-        int outputStep = alongRows ? MAX_SUMS : Lines.LENGTH;
-        for (int row = 0; row < rows; row += rowStep) {
-            for (int output = 0; output < b.outputs(); output += outputStep) {
-                int height = Math.min(rowStep, rows - row);
-                int width = Math.min(outputStep, b.outputs() - output);
-                Grid left = new Grid(a.plus(row * aStride), aStride, alongRows);
-                Grid right = new Grid(b.values().plus(output), b.outputs(), alongRows);
-                Grid start = addend == null ? null : new Grid(addend.plus(row * cStride + output), cStride, alongRows);
-                int sums = alongRows ? width : height;
-                int length = alongRows ? height : width;
-                float[][] all = lines.atLeast(TERMS + sums + SHAPE);
-                sum(all, start, alongRows ? right : left, alongRows ? left : right, sums, b.inputs(), length);
-                for (int i = 0; finish != null && i < sums; i++) {
-                    finish(all, TERMS + i, length, finish, alongRows ? output + i : output, alongRows);
-                }
-                new Grid(c.plus(row * cStride + output), cStride, alongRows).store(all, TERMS, sums, length);
-            }
-        }
-    }
-
-    /** Lines 0 to TERMS hold terms, and the sums follow them. */
-    private void sum(float[][] all, @Nullable Grid start, Grid weights, Grid terms, int sums, int inputs, int length) {
-        for (int i = start == null ? 0 : sums; i < sums + SHAPE - 1; i++) {
-            Arrays.fill(all[TERMS + i], 0, length, 0);
-        }
-        if (start != null) {
-            start.load(0, all, TERMS, sums, length);
-        }
-        for (int first = 0; first < inputs; first += TERMS) {
-            int count = Math.min(TERMS, inputs - first);
-            terms.load(first, all, 0, count, length);
-            for (int term = count; term % SHAPE != 0; term++) {
-                Arrays.fill(all[term], 0, length, 0);
-            }
-            for (int sum = 0; sum < sums; sum += SHAPE) {
-                for (int term = 0; term < count; term += SHAPE) {
-                    addTerms(all, sum, term, length, weights, first + term, sums - 1, inputs - 1);
+        boolean alongRows = loops * b.outputs() * ceilDiv(rows, Lines.LENGTH) + moves < loops * rows * ceilDiv(b.outputs(), Lines.LENGTH);
+        int rowStep = alongRows ? Split.of(rows, Lines.LENGTH, 1, Arena.LINE).largest() : rows;
+        int outputStep = alongRows ? MAX_COLUMNS : Lines.LENGTH;
+        try (Sums sums = Sums.borrow()) {
+            for (int row = 0; row < rows; row += rowStep) {
+                for (int output = 0; output < b.outputs(); output += outputStep) {
+                    int height = Math.min(rowStep, rows - row);
+                    int width = Math.min(outputStep, b.outputs() - output);
+                    Grid left = new Grid(a.plus(row * aStride), aStride, alongRows);
+                    Grid right = new Grid(b.values().plus(output), b.outputs(), alongRows);
+                    Grid start = addend == null ? null : new Grid(addend.plus(row * cStride + output), cStride, alongRows);
+                    Grid result = new Grid(c.plus(row * cStride + output), cStride, alongRows);
+                    float[][] all = lines.atLeast(COLUMNS + (alongRows ? width : 0));
+                    Block block = new Block(sums, all, result, alongRows ? width : height, alongRows ? height : width, output);
+                    block.compute(start, alongRows ? right : left, alongRows ? left : right, b.inputs(), finish);
                 }
             }
         }
     }
 
-    /**
-     * Past the last sum or input it repeats that one's weights, on spare sums and terms of zero. Keep this method over
-     * 325 bytes of code: JDK 17 inlines a shorter one, and then no longer vectorises it.
-     */
-    private static void addTerms(
-            float[][] all, int sum, int term, int length, Grid weights, int input, int lastSum, int lastInput) {
-        float[] s0 = all[TERMS + sum];
-        float[] s1 = all[TERMS + sum + 1];
-        float[] s2 = all[TERMS + sum + 2];
-        float[] t0 = all[term];
-        float[] t1 = all[term + 1];
-        float[] t2 = all[term + 2];
-        float w00 = weights.get(sum, input);
-        float w01 = weights.get(sum, Math.min(input + 1, lastInput));
-        float w02 = weights.get(sum, Math.min(input + 2, lastInput));
-        float w10 = weights.get(Math.min(sum + 1, lastSum), input);
-        float w11 = weights.get(Math.min(sum + 1, lastSum), Math.min(input + 1, lastInput));
-        float w12 = weights.get(Math.min(sum + 1, lastSum), Math.min(input + 2, lastInput));
-        float w20 = weights.get(Math.min(sum + 2, lastSum), input);
-        float w21 = weights.get(Math.min(sum + 2, lastSum), Math.min(input + 1, lastInput));
-        float w22 = weights.get(Math.min(sum + 2, lastSum), Math.min(input + 2, lastInput));
-        for (int i = 0; i < length; i++) {
-            float x0 = t0[i];
-            float x1 = t1[i];
-            float x2 = t2[i];
-            s0[i] = fma(x2, w02, fma(x1, w01, fma(x0, w00, s0[i])));
-            s1[i] = fma(x2, w12, fma(x1, w11, fma(x0, w10, s1[i])));
-            s2[i] = fma(x2, w22, fma(x1, w21, fma(x0, w20, s2[i])));
-        }
-    }
-
-    /** The line is one output's, or it runs along the outputs from that one on. */
-    private static void finish(float[][] all, int line, int length, Finish finish, int output, boolean oneOutput) {
-        if (oneOutput) {
-            Arrays.fill(all[0], 0, length, finish.bias()[output]);
-            Arrays.fill(all[1], 0, length, finish.gain()[output]);
-        } else if (line == TERMS) {
-            System.arraycopy(finish.bias(), output, all[0], 0, length);
-            System.arraycopy(finish.gain(), output, all[1], 0, length);
-        }
-        Lines.addScaled(all[line], all[0], 1, all[line], length);
-        Lines.rectify(all[line], all[1], finish.rectify(), length);
-    }
-
-    /** A row-major matrix whose lines are its rows or, if {@code transposed}, its columns. */
-    private record Grid(Slice origin, int stride, boolean transposed) {
-        float get(int line, int index) {
-            return origin.data()[origin.at() + (transposed ? index * stride + line : line * stride + index)];
-        }
-
-        void load(int firstLine, float[][] to, int firstTarget, int count, int length) {
-            int whole = transposed ? count & -COLUMNS_AT_ONCE : 0;
-            for (int row = 0; row < length && transposed; row += ROWS_AT_ONCE) {
-                for (int line = 0; line < whole; line += COLUMNS_AT_ONCE) {
-                    loadColumns(firstLine + line, to, firstTarget + line, row, Math.min(length, row + ROWS_AT_ONCE));
+    /** A part of the result, from {@code firstOutput} on, as {@code count} lines of this length. */
+    private record Block(Sums sums, float[][] all, Grid result, int count, int length, int firstOutput) {
+        void compute(@Nullable Grid start, Grid weights, Grid terms, int inputs, @Nullable Finish finish) {
+            if (start != null && result.transposed()) {
+                start.load(0, all, COLUMNS, count, length);
+            } else if (finish != null && !result.transposed()) {
+                System.arraycopy(finish.bias(), firstOutput, all[BIAS], FIRST, length);
+                System.arraycopy(finish.gain(), firstOutput, all[GAIN], FIRST, length);
+            }
+            for (int first = 0; first < inputs; first += TERMS) {
+                int atHand = Math.min(TERMS, inputs - first);
+                terms.load(first, all, 0, atHand, length);
+                if (atHand % 2 != 0) {
+                    Arrays.fill(all[atHand], 0);
+                }
+                for (int line = 0; line < count; line += Sums.COUNT) {
+                    fetch(first == 0 ? start : result, line);
+                    sums.add(all, atHand, length, weights.data(), weights.at(line, first), weights.lineStep(), weights.valueStep());
+                    putBack(line, first + atHand == inputs ? finish : null);
                 }
             }
-            for (int line = whole; line < count; line++) {
-                if (transposed) {
-                    for (int i = 0; i < length; i++) {
-                        to[firstTarget + line][i] = get(firstLine + line, i);
-                    }
+            if (result.transposed()) {
+                result.store(all, COLUMNS, count, length);
+            }
+        }
+
+        private void fetch(@Nullable Grid from, int line) {
+            for (int i = 0; i < Sums.COUNT; i++) {
+                if (from == null) {
+                    sums.clear(i, length);
+                } else if (from.transposed()) {
+                    sums.load(i, all[COLUMNS + line + i], FIRST, length);
                 } else {
-                    System.arraycopy(
-                            origin.data(),
-                            origin.at() + (firstLine + line) * stride,
-                            to[firstTarget + line],
-                            0,
-                            length);
+                    sums.load(i, from.data(), from.at(line + i, 0), length);
                 }
             }
         }
 
-        private void loadColumns(int column, float[][] to, int target, int firstRow, int endRow) {
-            float[] data = origin.data();
-            float[] t0 = to[target];
-            float[] t1 = to[target + 1];
-            float[] t2 = to[target + 2];
-            float[] t3 = to[target + 3];
-            for (int i = firstRow, at = origin.at() + firstRow * stride + column; i < endRow; i++, at += stride) {
-                t0[i] = data[at];
-                t1[i] = data[at + 1];
-                t2[i] = data[at + 2];
-                t3[i] = data[at + 3];
-            }
-        }
-
-        /** Columns are padded outputs, so they come in fours. */
-        void store(float[][] from, int firstSource, int count, int length) {
-            for (int row = 0; row < length && transposed; row += ROWS_AT_ONCE) {
-                for (int line = 0; line < count; line += COLUMNS_AT_ONCE) {
-                    storeColumns(from, firstSource + line, line, row, Math.min(length, row + ROWS_AT_ONCE));
+        private void putBack(int line, @Nullable Finish finish) {
+            for (int i = 0; i < Sums.COUNT; i++) {
+                if (result.transposed()) {
+                    if (finish != null) {
+                        int output = firstOutput + line + i;
+                        sums.finish(i, length, finish.bias()[output], finish.gain()[output], finish.rectify());
+                    }
+                    sums.store(i, all[COLUMNS + line + i], FIRST, length);
+                } else {
+                    if (finish != null) {
+                        sums.finish(i, length, all[BIAS], all[GAIN], finish.rectify());
+                    }
+                    sums.store(i, result.data(), result.at(line + i, 0), length);
                 }
-            }
-            for (int line = 0; line < count && !transposed; line++) {
-                System.arraycopy(from[firstSource + line], 0, origin.data(), origin.at() + line * stride, length);
-            }
-        }
-
-        private void storeColumns(float[][] from, int source, int column, int firstRow, int endRow) {
-            float[] data = origin.data();
-            float[] s0 = from[source];
-            float[] s1 = from[source + 1];
-            float[] s2 = from[source + 2];
-            float[] s3 = from[source + 3];
-            for (int i = firstRow, at = origin.at() + firstRow * stride + column; i < endRow; i++, at += stride) {
-                data[at] = s0[i];
-                data[at + 1] = s1[i];
-                data[at + 2] = s2[i];
-                data[at + 3] = s3[i];
             }
         }
     }

@@ -1,0 +1,124 @@
+package io.github.elic4j.internal.engine.kernel;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+import static io.github.elic4j.internal.engine.kernel.Fma.fma;
+
+import io.github.elic4j.internal.runtime.MemoryBudget;
+import java.lang.ref.SoftReference;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * Four lines that the portable product adds into, and its innermost loops.
+ *
+ * <p>C2 runs a loop one element at a time until its stores reach the start of a cache line, and again past the last whole vector. On a short
+ * line that takes longer than the vectors do. Here it is one element: G1 puts a large array at the start of a region, so {@link #FIRST} is
+ * known to start a cache line, and the loops begin just before it. In an ordinary array they are only slower.
+ */
+final class Sums implements AutoCloseable {
+    static final int COUNT = 4;
+
+    /** Where the values start, here and in the lines that are read with these. */
+    static final int FIRST = Arena.ZEROS;
+
+    /** A region is about a 2000th of the heap, and each line takes one. So only some threads at once get such lines. */
+    private static final int MOST_IN_REGIONS = MemoryBudget.TIGHT ? 0 : 16;
+
+    private static final int HALF_REGION = Jvm.regionBytes() / Float.BYTES / 2;
+    private static final AtomicInteger IN_USE = new AtomicInteger();
+    private static final Deque<SoftReference<Sums>> IDLE = new ConcurrentLinkedDeque<>();
+
+    private final float[][] lines;
+
+    private Sums(int length) {
+        lines = new float[COUNT][Math.max(length, FIRST + Lines.LENGTH)];
+    }
+
+    /** For one product. */
+    static Sums borrow() {
+        for (SoftReference<Sums> idle = IDLE.poll(); idle != null; idle = IDLE.poll()) {
+            Sums sums = idle.get();
+            if (sums != null) {
+                IN_USE.incrementAndGet();
+                return sums;
+            }
+        }
+        Sums sums = new Sums(IN_USE.get() < MOST_IN_REGIONS ? HALF_REGION : 0);
+        IN_USE.incrementAndGet();
+        return sums;
+    }
+
+    @Override
+    public void close() {
+        IDLE.push(new SoftReference<>(this));
+        IN_USE.decrementAndGet();
+    }
+
+    void clear(int line, int length) {
+        Arrays.fill(lines[line], FIRST, FIRST + length, 0);
+    }
+
+    void load(int line, float[] from, int at, int length) {
+        System.arraycopy(from, at, lines[line], FIRST, length);
+    }
+
+    void store(int line, float[] to, int at, int length) {
+        System.arraycopy(lines[line], FIRST, to, at, length);
+    }
+
+    /**
+     * Adds {@code count} terms, two at a time. JDK 17 vectorises few shapes, and this is the quickest of them. An odd last term is paired with a
+     * line of zeros.
+     *
+     * @param weights the weight of sum s and term t is at {@code at + s * sumStep + t * termStep}
+     */
+    void add(float[][] terms, int count, int length, float[] weights, int at, int sumStep, int termStep) {
+        float[] s0 = lines[0];
+        float[] s1 = lines[1];
+        float[] s2 = lines[2];
+        float[] s3 = lines[3];
+        int end = FIRST + length;
+        for (int term = 0; term < count; term += 2) {
+            int first = at + term * termStep;
+            int second = at + Math.min(term + 1, count - 1) * termStep;
+            float w00 = weights[first];
+            float w01 = weights[second];
+            float w10 = weights[first + sumStep];
+            float w11 = weights[second + sumStep];
+            float w20 = weights[first + 2 * sumStep];
+            float w21 = weights[second + 2 * sumStep];
+            float w30 = weights[first + 3 * sumStep];
+            float w31 = weights[second + 3 * sumStep];
+            float[] t0 = terms[term];
+            float[] t1 = terms[term + 1];
+            for (int i = FIRST - 1; i < end; i++) {
+                float x0 = t0[i];
+                float x1 = t1[i];
+                s0[i] = fma(x1, w01, fma(x0, w00, s0[i]));
+                s1[i] = fma(x1, w11, fma(x0, w10, s1[i]));
+                s2[i] = fma(x1, w21, fma(x0, w20, s2[i]));
+                s3[i] = fma(x1, w31, fma(x0, w30, s3[i]));
+            }
+        }
+    }
+
+    /** A {@link Finish} for a line that is one output's. */
+    void finish(int line, int length, float bias, float gain, float rectify) {
+        float[] values = lines[line];
+        for (int i = FIRST - 1; i < FIRST + length; i++) {
+            float value = (values[i] + bias) * gain;
+            values[i] = fma(Math.abs(value), rectify, value);
+        }
+    }
+
+    /** The same for a line that runs along the outputs. */
+    void finish(int line, int length, float[] bias, float[] gain, float rectify) {
+        float[] values = lines[line];
+        for (int i = FIRST - 1; i < FIRST + length; i++) {
+            float value = (values[i] + bias[i]) * gain[i];
+            values[i] = fma(Math.abs(value), rectify, value);
+        }
+    }
+}
