@@ -37,7 +37,7 @@ final class LatentSteps implements AutoCloseable {
         float[] data = octaves.data(y);
         int at = octaves.index(x, y) + firstChannel;
         for (int c = 0; c < count; c++) {
-            int notches = (int) Math.rint(NOTCHES_PER_OCTAVE * data[at + c]);
+            int notches = Rounding.nearest(NOTCHES_PER_OCTAVE * data[at + c]);
             steps[to + c] = ofChannels[firstChannel + c]
                     * FACTORS[Math.max(-MAX_NOTCHES, Math.min(MAX_NOTCHES, notches)) + MAX_NOTCHES];
         }

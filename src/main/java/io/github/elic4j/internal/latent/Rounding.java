@@ -10,8 +10,17 @@ import io.github.elic4j.internal.entropy.SymbolTable;
 public enum Rounding implements RunQuantiser {
     INSTANCE;
 
+    /** Floats near this one are whole numbers, so adding it rounds. That is several times quicker than rint and a cast. */
+    private static final float ROUNDER = 3 << 22;
+
+    private static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
+    private static final float ROUNDER_REACH = 1 << 22;
+
     /** The nearest symbol that can be coded, ties to even. */
     static int nearest(float steps) {
+        if (Math.abs(steps) < ROUNDER_REACH) {
+            return Float.floatToRawIntBits(steps + ROUNDER) - ROUNDER_BITS;
+        }
         return Math.max(-SymbolTable.MAX_SYMBOL, Math.min(SymbolTable.MAX_SYMBOL, (int) Math.rint(steps)));
     }
 
