@@ -9,6 +9,7 @@ import io.github.elic4j.internal.metadata.attachments.Trailer;
 import io.github.elic4j.internal.pixels.Cmyk;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
+import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
 import java.io.ByteArrayOutputStream;
@@ -161,7 +162,12 @@ final class JpegFile {
                         new JPEGHuffmanTable[] {JPEGHuffmanTable.StdACLuminance, JPEGHuffmanTable.StdACChrominance});
         List<String> warnings = new ArrayList<>();
         reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
-        BufferedImage image = components == 4 ? inks(reader.readRaster(0, param), profile) : reader.read(0, param);
+        BufferedImage image =
+                switch (components) {
+                    case 3 -> colours(reader, param);
+                    case 4 -> inks(reader.readRaster(0, param), profile);
+                    default -> reader.read(0, param);
+                };
         if (unterminated
                 && warnings.stream().anyMatch(warning -> warning.endsWith("extraneous bytes before marker 0xd9"))) {
             throw new ElicException(
@@ -169,6 +175,30 @@ final class JpegFile {
                     "the progressive JPEG file has unknown data in place of its end marker, so it may lack pixels");
         }
         return image;
+    }
+
+    /** The JDK copies whole rows into an image that has red first, but single bytes into the usual one. Swapping afterwards is quicker. */
+    private static BufferedImage colours(ImageReader reader, ImageReadParam param) throws IOException {
+        int width = reader.getWidth(0);
+        BufferedImage image = new BufferedImage(width, reader.getHeight(0), BufferedImage.TYPE_3BYTE_BGR);
+        DataBufferByte buffer = (DataBufferByte) image.getRaster().getDataBuffer();
+        WritableRaster redFirst = Raster.createInterleavedRaster(
+                buffer, width, image.getHeight(), 3 * width, 3, new int[] {0, 1, 2}, null);
+        param.setDestination(new BufferedImage(image.getColorModel(), redFirst, false, null));
+        reader.read(0, param);
+        byte[] samples = buffer.getData();
+        for (int row = 0; row < samples.length; row += 3 * width) {
+            swapRedAndBlue(samples, row, row + 3 * width);
+        }
+        return image;
+    }
+
+    private static void swapRedAndBlue(byte[] samples, int from, int end) {
+        for (int at = from; at < end; at += 3) {
+            byte red = samples[at];
+            samples[at] = samples[at + 2];
+            samples[at + 2] = red;
+        }
     }
 
     /** Four components are Adobe's inverted CMYK, or with transform 2 its YCCK. */

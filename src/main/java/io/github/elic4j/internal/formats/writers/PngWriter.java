@@ -122,15 +122,18 @@ public final class PngWriter {
     }
 
     private void filter(byte[] above, byte[] row, byte[] filtered) {
-        int step = bands * sampleBytes;
         filtered[0] = PAETH;
-        for (int i = 0; i < step; i++) {
-            filtered[1 + i] = (byte) (row[i] - above[i]);
+        for (int first = 0; first < bands * sampleBytes; first++) {
+            filterBand(above, row, first, bands * sampleBytes, filtered);
         }
-        for (int i = step; i < row.length; i++) {
-            int left = row[i - step] & 255;
+    }
+
+    /** A loop over all bytes is no quicker, and takes the compiler many times as long. */
+    private static void filterBand(byte[] above, byte[] row, int first, int step, byte[] filtered) {
+        int left = 0;
+        int corner = 0;
+        for (int i = first; i < row.length; i += step) {
             int up = above[i] & 255;
-            int corner = above[i - step] & 255;
             int toLeft = Math.abs(up - corner);
             int toUp = Math.abs(left - corner);
             int toCorner = Math.abs(left + up - 2 * corner);
@@ -138,6 +141,8 @@ public final class PngWriter {
             int other = up ^ ((up ^ corner) & (toCorner - toUp) >> 31);
             int nearest = left ^ ((left ^ other) & ((toUp - toLeft) | (toCorner - toLeft)) >> 31);
             filtered[1 + i] = (byte) (row[i] - nearest);
+            left = row[i] & 255;
+            corner = up;
         }
     }
 }
