@@ -1,5 +1,6 @@
 package io.github.elic4j.bench;
 
+import com.google.gson.Gson;
 import io.github.elic4j.DecodeOptions;
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.ElicModel;
@@ -32,8 +33,8 @@ public final class Measurements {
     public static void main(String[] args) throws Exception {
         CODEC.warmUp();
         switch (args[0]) {
-            case "photo" -> photo(args[1], args[2], args[3]);
-            case "official" -> official(args[1], args[2], args[3]);
+            case "photo" -> photo(args[1]);
+            case "official" -> official(args[1], args[2]);
             case "defaults" -> defaults();
             case "sizes" -> sizes();
             case "wrappers" -> {
@@ -45,26 +46,23 @@ public final class Measurements {
         }
     }
 
-    private static void photo(String file, String peerEncode, String peerDecode) throws Exception {
+    private static void photo(String file) throws Exception {
         BufferedImage photo = ImageIO.read(new File(file));
         List<Work> works = new ArrayList<>(roundTrip(COMPACT, photo, ROUNDING.withQuality(25)));
         works.addAll(roundTrip(COMPACT, photo, ROUNDING.withQuality(75)));
-        double[] seconds = Stopwatch.best(2 * SECONDS, works.toArray(Work[]::new));
-        for (int i = 0; i < seconds.length; i++) {
-            String name = (i % 2 == 0 ? "encode" : "decode") + " q" + (i < 2 ? 25 : 75);
-            printAgainstPeer(name, seconds[i], i % 2 == 0 ? peerEncode : peerDecode);
-        }
+        printSeconds(Stopwatch.best(4 * SECONDS, works.toArray(Work[]::new)));
     }
 
-    private static void official(String model, String file, String peerDecode) throws Exception {
+    private static void official(String model, String file) throws Exception {
         ElicCodec codec =
                 CODEC.toBuilder().model(ElicModel.load(Path.of(model))).build();
         byte[] bytes = codec.encode(ImageIO.read(new File(file)), ROUNDING.withNetworkOnly(true));
-        printAgainstPeer("decode", Stopwatch.best(SECONDS, () -> codec.decode(bytes))[0], peerDecode);
+        printSeconds(Stopwatch.best(2 * SECONDS, () -> codec.decode(bytes)));
     }
 
-    private static void printAgainstPeer(String name, double seconds, String peer) {
-        System.out.printf("  %s %.3f s = %.2fx", name, seconds, Double.parseDouble(peer) / seconds);
+    /** For {@link PeerReport}. */
+    private static void printSeconds(double[] seconds) {
+        System.out.println(new Gson().toJson(seconds));
     }
 
     private static void defaults() throws Exception {

@@ -1,25 +1,20 @@
 package io.github.elic4j.bench;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
-import io.github.elic4j.testing.Fixtures;
 import java.io.File;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import javax.imageio.ImageIO;
 
 /** Prints the figures of docs/performance.md. Arguments choose sections; bin/benchmark starts it. */
 public final class SpeedReport {
-    private static final String VECTORS = "--add-modules=jdk.incubator.vector";
-    private static final Path WORK = Path.of("target/benchmark");
-    private static final String SMALL = WORK.resolve("small.png").toString();
-    private static final Path LARGE = WORK.resolve("3mp.png");
-    private static final List<String> JDKS = new ArrayList<>(List.of(System.getProperty("java.home")));
+    static final String VECTORS = "--add-modules=jdk.incubator.vector";
+    static final Path WORK = Path.of("target/benchmark");
+    static final String SMALL = WORK.resolve("small.png").toString();
+    static final Path LARGE = WORK.resolve("3mp.png");
+    static final List<String> JDKS = new ArrayList<>(List.of(System.getProperty("java.home")));
 
     private SpeedReport() {}
 
@@ -45,7 +40,7 @@ public final class SpeedReport {
                         "server")) {
             System.out.println("== " + section);
             switch (section) {
-                case "peers" -> peers();
+                case "peers" -> PeerReport.print();
                 case "defaults", "sizes" -> onEachJdk(VECTORS, section);
                 case "cores", "files", "jobs", "codecs" ->
                     System.out.println(java(JDKS.get(0), VECTORS, WaitBenchmark.class, section));
@@ -64,37 +59,6 @@ public final class SpeedReport {
                 default -> throw new IllegalArgumentException("no section is called " + section);
             }
         }
-    }
-
-    private static void peers() throws Exception {
-        for (String picture : List.of(SMALL, LARGE.toString())) {
-            String[] peer = bestPeer("models/compact.safetensors", picture);
-            for (String flags : List.of(VECTORS, VECTORS + " -XX:UseAVX=2", "")) {
-                onEachJdk(flags, "photo", picture, peer[0], peer[1]);
-            }
-        }
-        Path official = WORK.resolve("official.safetensors");
-        try (OutputStream out = Files.newOutputStream(official)) {
-            Fixtures.official().toSafetensors().write(out);
-        }
-        onEachJdk(VECTORS, "official", official.toString(), SMALL, bestPeer(official.toString(), SMALL)[1]);
-    }
-
-    /** The seconds of the faster peer, to encode and to decode. */
-    private static String[] bestPeer(String model, String picture) throws Exception {
-        String program =
-                Objects.requireNonNull(System.getenv("PEERS"), "PEERS must name the program that times the peers");
-        String threads = String.valueOf(Runtime.getRuntime().availableProcessors());
-        String json = run(List.of(program, model, picture, threads), null);
-        System.out.println(model + ", " + picture + ": " + json);
-        JsonObject peers = JsonParser.parseString(json).getAsJsonObject();
-        return List.of("encode", "decode").stream()
-                .map(job -> peers.asMap().values().stream()
-                        .map(times -> times.getAsJsonObject().get(job).getAsDouble())
-                        .min(Double::compare)
-                        .orElseThrow()
-                        .toString())
-                .toArray(String[]::new);
     }
 
     private static void server() throws Exception {
@@ -143,7 +107,7 @@ public final class SpeedReport {
         }
     }
 
-    private static String java(String jdk, String flags, Class<?> main, String... arguments) throws Exception {
+    static String java(String jdk, String flags, Class<?> main, String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of((flags + " -cp").trim().split(" ")));
         command.addAll(
                 0, List.of(jdk + "/bin/java", "-Delic4j.small=" + Subjects.SMALL, "-Delic4j.large=" + Subjects.LARGE));
@@ -152,7 +116,7 @@ public final class SpeedReport {
         return run(command, jdk);
     }
 
-    private static String run(List<String> command, String jdk) throws Exception {
+    static String run(List<String> command, String jdk) throws Exception {
         Path errors = WORK.resolve("errors.txt");
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
         if (jdk != null) {
