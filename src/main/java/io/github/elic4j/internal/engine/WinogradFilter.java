@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.engine;
 
-import java.util.Arrays;
-
 import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
 import static io.github.elic4j.internal.engine.kernel.Kernels.PLANES;
 import static io.github.elic4j.internal.engine.kernel.Kernels.TAPS;
@@ -16,6 +14,7 @@ import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Layer.Kind;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +133,10 @@ final class WinogradFilter {
                     int key = (first * conv.kernel() + row) * conv.kernel() + column;
                     if (!packedTaps.containsKey(key)) {
                         // The kernel reads all the taps of a part from one array.
-                        next = next == null ? tapArena.allocate(part.rows().count() * part.columns().count() * stride) : next.plus(stride);
+                        next = next == null
+                                ? tapArena.allocate(
+                                        part.rows().count() * part.columns().count() * stride)
+                                : next.plus(stride);
                         weights.source(row, column, 0, conv.in()).pack(first, outputs, kernels, next);
                         packedTaps.put(key, next);
                     }
@@ -214,7 +216,9 @@ final class WinogradFilter {
         for (int column = 0; column < INPUT_SIDE; column++) {
             user.accept(
                     row * INPUT_SIDE + column,
-                    taps != null && part.columns().reaches(column) ? new Matrix(scratch.plus(column * stride), conv.in(), strip.outputs()) : null);
+                    taps != null && part.columns().reaches(column)
+                            ? new Matrix(scratch.plus(column * stride), conv.in(), strip.outputs())
+                            : null);
         }
     }
 

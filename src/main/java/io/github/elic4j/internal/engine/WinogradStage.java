@@ -151,7 +151,8 @@ final class WinogradStage extends Stage {
             session.reserveScratch(filter.scratchLength());
             Slice in = session.shared(0, planesLength(patches, inChannels));
             Slice out = session.shared(1, planesLength(patches, outChannels));
-            new Batch(new Rect(0, firstRow, patchColumns, rows), 0, patches, in, out).run(session.workers()::forEachInShares, Split.of(patches, MIN_PATCHES_ALONE, threads), false);
+            new Batch(new Rect(0, firstRow, patchColumns, rows), 0, patches, in, out)
+                    .run(session.workers()::forEachInShares, Split.of(patches, MIN_PATCHES_ALONE, threads), false);
             return;
         }
         // Each thread has the same columns in every stage, if they can be shared out evenly enough.
@@ -173,7 +174,11 @@ final class WinogradStage extends Stage {
             // Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
             boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
             Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
-            new Batch(patches, split.start(task % tasks), count, in, out).run((pieces, piece) -> session.workers().forEachPiece(worker, pieces, piece), Split.of(count, session.kernels(0).preferredRows() / PIECES_PER_TASK, 1), overlap);
+            new Batch(patches, split.start(task % tasks), count, in, out)
+                    .run(
+                            (pieces, piece) -> session.workers().forEachPiece(worker, pieces, piece),
+                            Split.of(count, session.kernels(0).preferredRows() / PIECES_PER_TASK, 1),
+                            overlap);
         });
     }
 
@@ -217,7 +222,9 @@ final class WinogradStage extends Stage {
                 int p = i;
                 Part part = filter.parts().get(p);
                 if (readsNewInput(p)) {
-                    steps.forEach(pieces.parts(), (piece, worker) -> transformInput(p, pieces.start(piece), pieces.size(piece), worker));
+                    steps.forEach(
+                            pieces.parts(),
+                            (piece, worker) -> transformInput(p, pieces.start(piece), pieces.size(piece), worker));
                 }
                 int rows = INPUT_SIDE * part.strips().size();
                 int each = inOrder ? rows : 1;
@@ -227,7 +234,9 @@ final class WinogradStage extends Stage {
                     }
                 });
                 if (part.last()) {
-                    steps.forEach(pieces.parts(), (piece, worker) -> transformOutput(p, pieces.start(piece), pieces.size(piece), worker));
+                    steps.forEach(
+                            pieces.parts(),
+                            (piece, worker) -> transformOutput(p, pieces.start(piece), pieces.size(piece), worker));
                 }
             }
         }

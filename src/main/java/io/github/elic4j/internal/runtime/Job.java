@@ -1,10 +1,9 @@
 package io.github.elic4j.internal.runtime;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
-
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

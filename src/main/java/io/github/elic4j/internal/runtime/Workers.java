@@ -1,8 +1,7 @@
 package io.github.elic4j.internal.runtime;
 
-import java.util.Objects;
-
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;

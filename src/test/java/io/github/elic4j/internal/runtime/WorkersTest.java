@@ -1,18 +1,24 @@
 package io.github.elic4j.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.elic4j.testing.Fixtures;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WorkersTest {
@@ -40,6 +46,63 @@ class WorkersTest {
             for (int i = 0; i < runs.length(); i++) {
                 assertThat(runs.get(i)).isEqualTo(100);
             }
+        }
+    }
+
+    @Test
+    void aWorkerWithoutATaskTakesAPieceOfAnothers() {
+        // Each piece ends only once the other has begun, so one thread cannot do both.
+        CyclicBarrier both = new CyclicBarrier(2);
+        Set<Integer> workersOfPieces = ConcurrentHashMap.newKeySet();
+        Thread caller = Thread.currentThread();
+        CompletableFuture<Object> helperBegan = new CompletableFuture<>();
+        try (Workers workers = new Workers(Workers.daemonExecutor(), 2)) {
+            workers.forEachInShares(2, (task, worker) -> {
+                if (Thread.currentThread() == caller) {
+                    helperBegan.join();
+                    return;
+                }
+                helperBegan.complete("");
+                workers.forEachPiece(worker, 2, (piece, pieceWorker) -> {
+                    workersOfPieces.add(pieceWorker);
+                    assertThatCode(() -> both.await(1, TimeUnit.MINUTES)).doesNotThrowAnyException();
+                });
+            });
+        }
+        assertThat(workersOfPieces).containsExactlyInAnyOrder(0, 1);
+    }
+
+    @Test
+    void everyPieceRunsOnceAndBeforeItsTaskGoesOn() {
+        AtomicIntegerArray busy = new AtomicIntegerArray(4);
+        try (Workers workers = new Workers(Workers.daemonExecutor(), 4)) {
+            for (int round = 0; round < 300; round++) {
+                workers.forEachInShares(1 + round % 6, (task, worker) -> {
+                    AtomicIntegerArray runs = new AtomicIntegerArray(20);
+                    workers.forEachPiece(worker, runs.length(), (piece, pieceWorker) -> {
+                        assertThat(busy.getAndSet(pieceWorker, 1)).isZero();
+                        Thread.yield();
+                        runs.incrementAndGet(piece);
+                        busy.set(pieceWorker, 0);
+                    });
+                    assertThat(IntStream.range(0, runs.length()).map(runs::get)).containsOnly(1);
+                });
+            }
+        }
+    }
+
+    @Test
+    void aPiecesExceptionReachesTheCaller() {
+        RuntimeException failure = new IllegalStateException();
+        try (Workers workers = new Workers(Workers.daemonExecutor(), 2)) {
+            assertThatThrownBy(() -> workers.forEachInShares(
+                            2,
+                            (task, worker) -> workers.forEachPiece(worker, 9, (piece, pieceWorker) -> {
+                                if (piece == 5) {
+                                    throw failure;
+                                }
+                            })))
+                    .isSameAs(failure);
         }
     }
 

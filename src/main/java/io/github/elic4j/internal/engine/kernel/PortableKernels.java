@@ -69,7 +69,14 @@ final class PortableKernels implements Kernels {
                     System.arraycopy(taps.data(), taps.starts()[row * TAPS + column] + at, all[TAPS + row], 0, count);
                 }
                 float[] factors = taps.factors();
-                Lines.mix(all[column], all, TAPS, factors[column], factors[TAPS + column], factors[2 * TAPS + column], count);
+                Lines.mix(
+                        all[column],
+                        all,
+                        TAPS,
+                        factors[column],
+                        factors[TAPS + column],
+                        factors[2 * TAPS + column],
+                        count);
             }
             for (int i = 0; i < INPUT_SIDE; i++) {
                 Lines.mix(plane, all, 0, Mix.factor(i, 0), Mix.factor(i, 1), Mix.factor(i, 2), count);

@@ -32,10 +32,19 @@ final class PortableProduct {
         this.lines = lines;
     }
 
-    void multiply(Slice a, int aStride, int rows, Matrix b, @Nullable Slice addend, Slice c, int cStride, @Nullable Finish finish) {
+    void multiply(
+            Slice a,
+            int aStride,
+            int rows,
+            Matrix b,
+            @Nullable Slice addend,
+            Slice c,
+            int cStride,
+            @Nullable Finish finish) {
         float loops = b.inputs() * LOOP_START;
         float moves = MOVE * rows * (b.inputs() + b.outputs() * (addend == null ? 1 : 2));
-        boolean alongRows = loops * b.outputs() * ceilDiv(rows, Lines.LENGTH) + moves < loops * rows * ceilDiv(b.outputs(), Lines.LENGTH);
+        boolean alongRows = loops * b.outputs() * ceilDiv(rows, Lines.LENGTH) + moves
+                < loops * rows * ceilDiv(b.outputs(), Lines.LENGTH);
         int rowStep = alongRows ? Split.of(rows, Lines.LENGTH, 1, Arena.LINE).largest() : rows;
         int outputStep = alongRows ? MAX_COLUMNS : Lines.LENGTH;
         try (Sums sums = Sums.borrow()) {
@@ -45,10 +54,12 @@ final class PortableProduct {
                     int width = Math.min(outputStep, b.outputs() - output);
                     Grid left = new Grid(a.plus(row * aStride), aStride, alongRows);
                     Grid right = new Grid(b.values().plus(output), b.outputs(), alongRows);
-                    Grid start = addend == null ? null : new Grid(addend.plus(row * cStride + output), cStride, alongRows);
+                    Grid start =
+                            addend == null ? null : new Grid(addend.plus(row * cStride + output), cStride, alongRows);
                     Grid result = new Grid(c.plus(row * cStride + output), cStride, alongRows);
                     float[][] all = lines.atLeast(COLUMNS + (alongRows ? width : 0));
-                    Block block = new Block(sums, all, result, alongRows ? width : height, alongRows ? height : width, output);
+                    Block block = new Block(
+                            sums, all, result, alongRows ? width : height, alongRows ? height : width, output);
                     block.compute(start, alongRows ? right : left, alongRows ? left : right, b.inputs(), finish);
                 }
             }
@@ -72,7 +83,14 @@ final class PortableProduct {
                 }
                 for (int line = 0; line < count; line += Sums.COUNT) {
                     fetch(first == 0 ? start : result, line);
-                    sums.add(all, atHand, length, weights.data(), weights.at(line, first), weights.lineStep(), weights.valueStep());
+                    sums.add(
+                            all,
+                            atHand,
+                            length,
+                            weights.data(),
+                            weights.at(line, first),
+                            weights.lineStep(),
+                            weights.valueStep());
                     putBack(line, first + atHand == inputs ? finish : null);
                 }
             }

@@ -1,7 +1,5 @@
 package io.github.elic4j.internal.engine.kernel;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
 import static io.github.elic4j.internal.engine.kernel.Fma.fma;
 
 import io.github.elic4j.internal.runtime.MemoryBudget;
@@ -9,6 +7,7 @@ import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Four lines that the portable product adds into, and its innermost loops.
