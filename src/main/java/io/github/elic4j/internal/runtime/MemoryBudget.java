@@ -16,6 +16,9 @@ public final class MemoryBudget {
     /** The portable kernels are quickest on long loops, and those need tall bands. */
     public static final boolean ROOMY = HEAP >= 1 << 30;
 
+    /** What the portable kernels may take, beside the budget, for arrays that start on a cache line. */
+    public static final long ALIGNED_BYTES = HEAP / 32;
+
     /** Each thread has scratch and a share of every band. */
     private static final long BYTES_PER_THREAD = 128 << 20;
 

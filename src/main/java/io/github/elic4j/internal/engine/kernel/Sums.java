@@ -22,10 +22,11 @@ final class Sums implements AutoCloseable {
     /** Where the values start, here and in the lines that are read with these. */
     static final int FIRST = Arena.ZEROS;
 
-    /** A region is about a 2000th of the heap, and each line takes one. So only some threads at once get such lines. */
-    private static final int MOST_IN_REGIONS = MemoryBudget.TIGHT ? 0 : 16;
+    private static final int REGION_BYTES = Jvm.regionBytes();
 
-    private static final int HALF_REGION = Jvm.regionBytes() / Float.BYTES / 2;
+    /** Each such line takes a whole region, so only this many threads at once get them. */
+    private static final long MOST_IN_REGIONS = MemoryBudget.ALIGNED_BYTES / COUNT / Math.max(1, REGION_BYTES);
+
     private static final AtomicInteger IN_USE = new AtomicInteger();
     private static final Deque<SoftReference<Sums>> IDLE = new ConcurrentLinkedDeque<>();
 
@@ -44,7 +45,7 @@ final class Sums implements AutoCloseable {
                 return sums;
             }
         }
-        Sums sums = new Sums(IN_USE.get() < MOST_IN_REGIONS ? HALF_REGION : 0);
+        Sums sums = new Sums(IN_USE.get() < MOST_IN_REGIONS ? REGION_BYTES / 2 / Float.BYTES : 0);
         IN_USE.incrementAndGet();
         return sums;
     }
