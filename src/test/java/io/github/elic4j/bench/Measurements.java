@@ -25,7 +25,8 @@ public final class Measurements {
     private static final ElicCodec COMPACT =
             ElicCodec.builder().model(ElicModel.bundled()).build();
 
-    private static final EncodeOptions ROUNDING = EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING);
+    private static final EncodeOptions ROUNDING =
+            EncodeOptions.defaults().withQuantiser(Quantiser.ROUNDING).withNetworkOnly(true);
     private static final double SECONDS = 3;
 
     private Measurements() {}
@@ -56,7 +57,7 @@ public final class Measurements {
     private static void official(String model, String file) throws Exception {
         ElicCodec codec =
                 CODEC.toBuilder().model(ElicModel.load(Path.of(model))).build();
-        byte[] bytes = codec.encode(ImageIO.read(new File(file)), ROUNDING.withNetworkOnly(true));
+        byte[] bytes = codec.encode(ImageIO.read(new File(file)), ROUNDING);
         printSeconds(Stopwatch.best(2 * SECONDS, () -> codec.decode(bytes)));
     }
 
@@ -69,12 +70,10 @@ public final class Measurements {
         BufferedImage photo = Subjects.photo(768, 512);
         Map<String, List<Work>> steps = new LinkedHashMap<>();
         steps.put("compact, rounding", roundTrip(COMPACT, photo, ROUNDING));
-        steps.put("with the trellis", roundTrip(COMPACT, photo, EncodeOptions.defaults()));
-        steps.put("perceptual, rounding", roundTrip(CODEC, photo, ROUNDING));
-        steps.put("the defaults", roundTrip(CODEC, photo, EncodeOptions.defaults()));
-        steps.put(
-                "the defaults, network only",
-                roundTrip(CODEC, photo, EncodeOptions.defaults().withNetworkOnly(true)));
+        steps.put("with the trellis", roundTrip(COMPACT, photo, ROUNDING.withQuantiser(Quantiser.TRELLIS)));
+        steps.put("with the perceptual model", roundTrip(CODEC, photo, ROUNDING));
+        steps.put("with the block screen", roundTrip(COMPACT, photo, ROUNDING.withNetworkOnly(false)));
+        steps.put("all three, the defaults", roundTrip(CODEC, photo, EncodeOptions.defaults()));
         double[] s = Stopwatch.best(
                 20 * SECONDS, steps.values().stream().flatMap(List::stream).toArray(Work[]::new));
         int i = 0;

@@ -21,7 +21,7 @@ import java.util.Objects;
 
 /** Our speed over the faster peer's. They take turns for several rounds, since a shared machine's speed can halve from one minute to the next. */
 final class PeerReport {
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = 3;
 
     private PeerReport() {}
 
