@@ -19,10 +19,10 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
-    <maven.compiler.release>17</maven.compiler.release>
-    <junit.version>5.14.5</junit.version>
+    <maven.compiler.release>25</maven.compiler.release>
+    <junit.version>6.1.3</junit.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <twelvemonkeys.version>3.15.0</twelvemonkeys.version>
+    <twelvemonkeys.version>3.15.3</twelvemonkeys.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <javacpp.version>1.5.7</javacpp.version>
     <openblas.version>0.3.19-1.5.7</openblas.version>
@@ -32,6 +32,7 @@
     <cuda.version>11.6-8.3-1.5.7</cuda.version>
     <native.platform>linux-x86_64</native.platform>
     <argLine>--add-modules jdk.incubator.vector -Xmx3g -Dorg.bytedeco.javacpp.maxphysicalbytes=0
+      --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
       --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/java.nio=ALL-UNNAMED
       --add-opens java.base/java.lang.invoke=ALL-UNNAMED</argLine>
   </properties>
@@ -49,22 +50,22 @@
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
-        <version>2.20.0</version>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
-        <version>1.27.1</version>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>
         <artifactId>commons-codec</artifactId>
-        <version>1.19.0</version>
+        <version>1.23.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
-        <version>3.20.0</version>
+        <version>3.22.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -128,23 +129,8 @@
     <dependency>
       <groupId>org.knowm.xchart</groupId>
       <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
+      <version>4.0.4</version>
       <optional>true</optional>
-      <!-- Exporters that we do not use; the first is under the LGPL. -->
-      <exclusions>
-        <exclusion>
-          <groupId>de.erichseifert.vectorgraphics2d</groupId>
-          <artifactId>VectorGraphics2D</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>de.rototor.pdfbox</groupId>
-          <artifactId>graphics2d</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.madgag</groupId>
-          <artifactId>animated-gif-lib</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -170,7 +156,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.0.2</version>
+      <version>4.3.0</version>
       <scope>provided</scope>
       <optional>true</optional>
       <!-- A second SLF4J provider, clashes with ND4J, and large native libraries that the job never loads. -->
@@ -269,6 +255,27 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>
         <executions>
@@ -295,11 +302,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
+        <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
           <compilerArgs>
@@ -326,7 +333,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.5</version>
+        <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
         </configuration>
@@ -373,11 +380,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
+        <version>3.2.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
       </plugin>
     </plugins>
   </build>
@@ -409,12 +416,12 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
+                      <version>2.54.0</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>
                       <artifactId>nullaway</artifactId>
-                      <version>0.13.2</version>
+                      <version>0.14.4</version>
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
@@ -424,11 +431,11 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.0</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <palantirJavaFormat>
-                  <version>2.89.0</version>
+                  <version>2.103.0</version>
                 </palantirJavaFormat>
               </java>
             </configuration>
@@ -452,7 +459,7 @@
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
                 <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
+                <version>14.6.0</version>
               </dependency>
             </dependencies>
             <executions>
@@ -501,7 +508,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
+            <version>3.5.0</version>
             <configuration>
               <excludes>
                 <exclude>**/*.safetensors</exclude>

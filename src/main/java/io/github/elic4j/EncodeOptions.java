@@ -158,14 +158,13 @@ public final class EncodeOptions implements Serializable {
 
     @Override
     public String toString() {
-        String setting =
-                switch (aim) {
-                    case DEFAULT -> "quality=default";
-                    case QUALITY -> "quality=" + value;
-                    case BYTES -> "targetBytes=" + (long) value;
-                    case PSNR -> "targetPsnr=" + value;
-                    case SSIMULACRA2 -> "targetSsimulacra2=" + value;
-                };
+        String setting = switch (aim) {
+            case DEFAULT -> "quality=default";
+            case QUALITY -> "quality=" + value;
+            case BYTES -> "targetBytes=" + (long) value;
+            case PSNR -> "targetPsnr=" + value;
+            case SSIMULACRA2 -> "targetSsimulacra2=" + value;
+        };
         return "EncodeOptions[" + setting + ", quantiser=" + quantiser + ", networkOnly=" + networkOnly + ", "
                 + metadata + "]";
     }

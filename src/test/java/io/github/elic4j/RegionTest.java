@@ -17,12 +17,11 @@ class RegionTest {
     @ParameterizedTest
     @CsvSource({"NETWORK,1100,140", "CORRECTED,1100,140", "CORRECTED,70,1100", "EXACT,1100,1100"})
     void regionsAndSubsamplingGiveThePixelsOfAFullDecode(Coding coding, int width, int height) throws IOException {
-        BufferedImage colour =
-                switch (coding) {
-                    case NETWORK -> Samples.photo(width, height);
-                    case CORRECTED -> HardPictures.patched(Samples.photo(width, height), 1);
-                    case EXACT -> HardPictures.LINES.picture(width, height, 1);
-                };
+        BufferedImage colour = switch (coding) {
+            case NETWORK -> Samples.photo(width, height);
+            case CORRECTED -> HardPictures.patched(Samples.photo(width, height), 1);
+            case EXACT -> HardPictures.LINES.picture(width, height, 1);
+        };
         BufferedImage image = Samples.drawn(
                 width,
                 height,

@@ -126,8 +126,8 @@ final class ElicImageWriter extends ImageWriter {
         if (image instanceof BufferedImage whole && stepX == 1 && stepY == 1 && bands == null) {
             return whole.getSubimage(region.x, region.y, region.width, region.height);
         }
-        int width = (region.width - 1) / stepX + 1;
-        int height = (region.height - 1) / stepY + 1;
+        int width = Math.ceilDiv(region.width, stepX);
+        int height = Math.ceilDiv(region.height, stepY);
         codec.checkSize(width, height);
         ColorModel model = bands == null ? image.getColorModel() : modelOfBands(image, bands);
         long bytes = (long) width * height * model.getPixelSize() / Byte.SIZE;

@@ -76,15 +76,7 @@ public final class ServerBenchmark {
         List<Callable<Object>> onOneCore = requests(CODEC.toBuilder().threads(1).build());
         int cores = CODEC.threads();
         ways.put("64 platform threads", () -> runAll(Executors.newCachedThreadPool(), onAllCores));
-        if (Runtime.version().feature() >= 21) {
-            ways.put(
-                    "64 virtual threads",
-                    () -> runAll(
-                            (ExecutorService) Executors.class
-                                    .getMethod("newVirtualThreadPerTaskExecutor")
-                                    .invoke(null),
-                            onAllCores));
-        }
+        ways.put("64 virtual threads", () -> runAll(Executors.newVirtualThreadPerTaskExecutor(), onAllCores));
         ways.put("one call at a time", () -> runAll(Executors.newFixedThreadPool(1), onAllCores));
         ways.put("one call for each core", () -> runAll(Executors.newFixedThreadPool(cores), onOneCore));
         Thread neighbour = new Thread(ServerBenchmark::allocateFreely);

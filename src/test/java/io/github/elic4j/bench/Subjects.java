@@ -41,7 +41,7 @@ final class Subjects {
         for (int y = 0; y < height; y++) {
             for (int x = 0; x < width; x++) {
                 double radius = Math.hypot(2.0 * x / width - 1, 2.0 * y / height - 1);
-                photo.getRaster().setSample(x, y, 3, (int) Math.max(0, Math.min(255, (0.95 - radius) * 5000)));
+                photo.getRaster().setSample(x, y, 3, (int) Math.clamp((0.95 - radius) * 5000, 0, 255));
             }
         }
         return photo;

@@ -206,23 +206,15 @@ public final class WaitBenchmark {
             for (String format : List.of("elic", "avif", "jxl")) {
                 Path file = WORK.resolve("coded." + format);
                 String sharp = "require('sharp')(process.argv[1]).%s.toFile(process.argv[2])";
-                double[] s =
-                        switch (format) {
-                            case "elic" -> Stopwatch.best(10, elic("encode", png, file), elic("decode", file, back));
-                            case "avif" ->
-                                Stopwatch.best(
-                                        10,
-                                        command("node", "-e", sharp.formatted(AvifCoder.settings(62)), png, file),
-                                        command(
-                                                "node",
-                                                "-e",
-                                                sharp.formatted("png({compressionLevel: 4})"),
-                                                file,
-                                                back));
-                            default ->
-                                Stopwatch.best(
-                                        10, command("cjxl", "-d", "1.9", png, file), command("djxl", file, back));
-                        };
+                double[] s = switch (format) {
+                    case "elic" -> Stopwatch.best(10, elic("encode", png, file), elic("decode", file, back));
+                    case "avif" ->
+                        Stopwatch.best(
+                                10,
+                                command("node", "-e", sharp.formatted(AvifCoder.settings(62)), png, file),
+                                command("node", "-e", sharp.formatted("png({compressionLevel: 4})"), file, back));
+                    default -> Stopwatch.best(10, command("cjxl", "-d", "1.9", png, file), command("djxl", file, back));
+                };
                 System.out.printf(
                         "  %dx%d %s: encode %.2f s, decode %.2f s, %d bytes, score %.1f%n",
                         photo.getWidth(),

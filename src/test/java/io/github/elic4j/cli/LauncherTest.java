@@ -73,7 +73,7 @@ class LauncherTest {
         builder.environment().remove("JAVA_HOME");
         builder.environment().merge("PATH", root.resolve("tools").toString(), (path, tools) -> tools + ":" + path);
         started.add(builder.redirectErrorStream(true).start());
-        return started.get(started.size() - 1);
+        return started.getLast();
     }
 
     private void tool(String name, String script) throws IOException {

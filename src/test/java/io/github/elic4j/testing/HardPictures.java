@@ -43,7 +43,7 @@ public enum HardPictures {
     /** Grey, saturated or any. */
     private static int colour(SplittableRandom random, int palette) {
         return switch (palette) {
-            case 0 -> Math.max(0, Math.min(255, random.nextInt(-64, 320))) * 0x010101;
+            case 0 -> Math.clamp(random.nextInt(-64, 320), 0, 255) * 0x010101;
             case 1 -> (random.nextInt() & 0x010101) * 255;
             default -> random.nextInt(1 << 24);
         };

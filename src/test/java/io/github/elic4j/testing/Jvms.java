@@ -34,6 +34,6 @@ public final class Jvms {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         List<String> output = process.inputReader().lines().toList();
         assertThat(process.waitFor()).as(String.join("\n", output)).isZero();
-        return output.get(output.size() - 1);
+        return output.getLast();
     }
 }

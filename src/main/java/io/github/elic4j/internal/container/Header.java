@@ -52,7 +52,7 @@ public record Header(
     }
 
     int streams(int tile) {
-        int strips = (grid().pixels(tile).height() - 1) / ALPHA_STRIP_ROWS + 1;
+        int strips = Math.ceilDiv(grid().pixels(tile).height(), ALPHA_STRIP_ROWS);
         return firstAlphaStream() + (layout.alpha() ? strips : 0);
     }
 

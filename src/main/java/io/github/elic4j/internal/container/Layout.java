@@ -38,6 +38,6 @@ public record Layout(int width, int height, Colour colour, boolean alpha) {
 
     /** The latents, or 16x16 blocks, that cover a length in pixels. */
     public static int blocks(int pixels) {
-        return (pixels - 1) / Architecture.LATENT_SIZE + 1;
+        return Math.ceilDiv(pixels, Architecture.LATENT_SIZE);
     }
 }

@@ -72,7 +72,7 @@ public final class BlockScreen {
     public static boolean[] suspects(
             Layout layout, PixelSource picture, BuiltIn model, Quality quality, Workers workers) {
         BlockScreen screen = new BlockScreen(layout, picture);
-        int pieces = (layout.width() - 1) / PIECE + 1;
+        int pieces = Math.ceilDiv(layout.width(), PIECE);
         Rect whole = Rect.ofSize(layout.width(), layout.height());
         workers.forEach(
                 screen.rows * pieces,

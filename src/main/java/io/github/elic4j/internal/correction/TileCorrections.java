@@ -112,6 +112,6 @@ public final class TileCorrections {
     }
 
     static int corrected(int sample, int step, int multiple) {
-        return Math.max(0, Math.min(255, sample + step * multiple));
+        return Math.clamp(sample + step * multiple, 0, 255);
     }
 }

@@ -1,6 +1,5 @@
 package io.github.elic4j.internal.engine;
 
-import io.github.elic4j.internal.engine.kernel.Split;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -52,11 +51,11 @@ public final class Analysis {
                     ? conv.stride() * (wholePatches(positions) + conv.kernel() / 2)
                     : positions + FeatureMap.PATCH * layers.get(i).reach();
         }
-        return wholePatches(Split.ceilDiv(positions, Architecture.LATENT_SIZE));
+        return wholePatches(Math.ceilDiv(positions, Architecture.LATENT_SIZE));
     }
 
     private static int wholePatches(int positions) {
-        return Split.ceilDiv(positions, FeatureMap.PATCH) * FeatureMap.PATCH;
+        return Math.ceilDiv(positions, FeatureMap.PATCH) * FeatureMap.PATCH;
     }
 
     /** A map that holds at least the rows of y from {@code top} to {@code bottom}. Rows above are gone for good. */

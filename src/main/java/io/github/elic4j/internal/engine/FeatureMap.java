@@ -123,11 +123,11 @@ public final class FeatureMap {
     }
 
     int patchColumns() {
-        return (area.width() + PATCH - 1) / PATCH;
+        return Math.ceilDiv(area.width(), PATCH);
     }
 
     int patchRows() {
-        return (area.height() + PATCH - 1) / PATCH;
+        return Math.ceilDiv(area.height(), PATCH);
     }
 
     Slice patchRow(int row) {

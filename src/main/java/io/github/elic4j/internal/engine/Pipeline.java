@@ -2,7 +2,6 @@ package io.github.elic4j.internal.engine;
 
 import io.github.elic4j.internal.engine.kernel.Finish;
 import io.github.elic4j.internal.engine.kernel.Matrix;
-import io.github.elic4j.internal.engine.kernel.Split;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Attention;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -65,7 +64,7 @@ final class Pipeline {
         }
         FeatureMap map = end.map();
         end.stage()
-                .require(Split.ceilDiv(
+                .require(Math.ceilDiv(
                         Math.min(y, map.area().bottom()) - map.area().y(), FeatureMap.PATCH));
         return map;
     }
@@ -83,19 +82,22 @@ final class Pipeline {
     }
 
     private Value compile(Layer layer, Value in, boolean mayOverwrite) {
-        if (layer instanceof Sequence sequence) {
-            Value value = in;
-            for (Layer inner : sequence.layers()) {
-                value = compile(inner, value, mayOverwrite || value != in);
+        return switch (layer) {
+            case Sequence sequence -> {
+                Value value = in;
+                for (Layer inner : sequence.layers()) {
+                    value = compile(inner, value, mayOverwrite || value != in);
+                }
+                yield value;
             }
-            return value;
-        } else if (layer instanceof Residual residual) {
-            Value middle = conv(residual.middle(), conv(residual.reduce(), in));
-            return pointwise(residual.expand(), middle, in, mayOverwrite, residual.relu());
-        } else if (layer instanceof Attention attention) {
-            return gate(in, compile(attention.trunk(), in, false), compile(attention.gate(), in, false));
-        }
-        return conv((Conv) layer, in);
+            case Residual residual -> {
+                Value middle = conv(residual.middle(), conv(residual.reduce(), in));
+                yield pointwise(residual.expand(), middle, in, mayOverwrite, residual.relu());
+            }
+            case Attention attention ->
+                gate(in, compile(attention.trunk(), in, false), compile(attention.gate(), in, false));
+            case Conv conv -> conv(conv, in);
+        };
     }
 
     private Value conv(Conv conv, Value in) {

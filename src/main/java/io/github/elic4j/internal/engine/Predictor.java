@@ -114,7 +114,7 @@ public final class Predictor implements AutoCloseable {
                     Math.max(RUN_POSITIONS, session.kernels(0).preferredRows()),
                     session.workers().threads(),
                     RUN_POSITIONS);
-            ready = new AtomicReferenceArray<>(Split.ceilDiv(count, RUN_POSITIONS) + 1);
+            ready = new AtomicReferenceArray<>(Math.ceilDiv(count, RUN_POSITIONS) + 1);
         }
 
         void run() {

@@ -1,7 +1,7 @@
 package io.github.elic4j.internal.engine;
 
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
-import static io.github.elic4j.internal.engine.kernel.Split.ceilDiv;
+import static java.lang.Math.ceilDiv;
 
 import io.github.elic4j.internal.pixels.Rect;
 

@@ -113,6 +113,6 @@ public final class Synthesis {
     }
 
     private static byte sample(float value) {
-        return (byte) Math.min(255, Math.max(0, (int) (value * 255 + 0.5f)));
+        return (byte) Math.clamp((int) (value * 255 + 0.5f), 0, 255);
     }
 }

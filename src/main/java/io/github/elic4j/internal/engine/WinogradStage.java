@@ -3,7 +3,7 @@ package io.github.elic4j.internal.engine;
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
 import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
 import static io.github.elic4j.internal.engine.kernel.Kernels.PLANES;
-import static io.github.elic4j.internal.engine.kernel.Split.ceilDiv;
+import static java.lang.Math.ceilDiv;
 
 import io.github.elic4j.internal.engine.WinogradFilter.Part;
 import io.github.elic4j.internal.engine.WinogradFilter.Span;

@@ -89,13 +89,13 @@ public final class TrellisTable {
 
     /** 1 up to a σ / Δ of 0.31, falling to 0 at 1.8. */
     public static float narrowness(int scale) {
-        return Math.max(0, Math.min(20, 32 - scale)) / 20f;
+        return Math.clamp(32 - scale, 0, 20) / 20f;
     }
 
     private static double fitted(int scale, int column) {
         int at = Math.min(scale - FIRST_SCALE, SCALES_PER_KNOT * (KNOTS.length - 1));
         int below = KNOTS[at / SCALES_PER_KNOT][column];
-        int above = KNOTS[(at + SCALES_PER_KNOT - 1) / SCALES_PER_KNOT][column];
+        int above = KNOTS[Math.ceilDiv(at, SCALES_PER_KNOT)][column];
         return StrictMath.pow(2, (below + (above - below) * (at % SCALES_PER_KNOT) / (double) SCALES_PER_KNOT) / 100);
     }
 

@@ -26,10 +26,7 @@ public final class BdRate {
         }
         double from = Math.max(lowest, Math.max(one.get(0).value(), other.get(0).value()));
         double to = Math.min(
-                highest,
-                Math.min(
-                        one.get(one.size() - 1).value(),
-                        other.get(other.size() - 1).value()));
+                highest, Math.min(one.getLast().value(), other.getLast().value()));
         if (from >= to) {
             return OptionalDouble.empty();
         }
@@ -44,7 +41,7 @@ public final class BdRate {
         sorted.sort(Comparator.comparingDouble(Sample::rate).thenComparingDouble(sample -> -sample.value()));
         List<Sample> best = new ArrayList<>();
         for (Sample sample : sorted) {
-            if (best.isEmpty() || sample.value() > best.get(best.size() - 1).value()) {
+            if (best.isEmpty() || sample.value() > best.getLast().value()) {
                 best.add(sample);
             }
         }

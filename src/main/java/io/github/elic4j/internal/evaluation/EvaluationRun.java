@@ -118,7 +118,7 @@ final class EvaluationRun {
 
         /** Null once the picture has failed. */
         private @Nullable BufferedImage take() throws IOException {
-            // Reading waits for memory, and inside a monitor that would pin a virtual thread.
+            // Reading waits for memory, and must not hold up those who only ask for the size.
             reading.lock();
             try {
                 return takeLocked();

@@ -99,7 +99,7 @@ public final class LineChart {
     private void line(String name, double[] x, double[] y, Color colour, float thickness, Marker marker) {
         String shown = name.length() > MAX_NAME_LENGTH ? name.substring(0, MAX_NAME_LENGTH - 1) + "…" : name;
         // XChart refuses an empty or a repeated name.
-        while (shown.isEmpty() || chart.getSeriesMap().containsKey(shown)) {
+        while (shown.isEmpty() || chart.getSeries(shown) != null) {
             shown += " ";
         }
         XYSeries series = chart.addSeries(shown, x, y);

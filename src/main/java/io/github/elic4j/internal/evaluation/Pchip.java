@@ -34,7 +34,7 @@ public final class Pchip {
 
     /** Under one piece, from its start up to a value. */
     private double area(int piece, double upTo) {
-        double t = Math.max(0, Math.min(1, (upTo - x[piece]) / span(piece)));
+        double t = Math.clamp((upTo - x[piece]) / span(piece), 0, 1);
         double square = 3 * secant(piece) - 2 * slopes[piece] - slopes[piece + 1];
         double cube = slopes[piece] + slopes[piece + 1] - 2 * secant(piece);
         return span(piece) * t * (y[piece] + span(piece) * t * (slopes[piece] / 2 + t * (square / 3 + t * cube / 4)));

@@ -14,12 +14,11 @@ public final class RateCharts {
 
     /** Rivals without this metric are left out. */
     public static LineChart of(String title, Metric metric, RateCurve ours, List<RateCurve> all) {
-        String label =
-                switch (metric) {
-                    case PSNR -> "PSNR (dB, RGB)";
-                    case MS_SSIM -> "-10 log10(1 - MS-SSIM)";
-                    case SSIMULACRA2 -> "SSIMULACRA 2";
-                };
+        String label = switch (metric) {
+            case PSNR -> "PSNR (dB, RGB)";
+            case MS_SSIM -> "-10 log10(1 - MS-SSIM)";
+            case SSIMULACRA2 -> "SSIMULACRA 2";
+        };
         List<RateCurve> rivals = all.stream().filter(rival -> rival.has(metric)).toList();
         ToDoubleFunction<Point> quality = metric::of;
         LineChart chart = new LineChart(title, "bits per pixel", label);

@@ -162,12 +162,11 @@ final class JpegFile {
                         new JPEGHuffmanTable[] {JPEGHuffmanTable.StdACLuminance, JPEGHuffmanTable.StdACChrominance});
         List<String> warnings = new ArrayList<>();
         reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
-        BufferedImage image =
-                switch (components) {
-                    case 3 -> colours(reader, param);
-                    case 4 -> inks(reader.readRaster(0, param), profile);
-                    default -> reader.read(0, param);
-                };
+        BufferedImage image = switch (components) {
+            case 3 -> colours(reader, param);
+            case 4 -> inks(reader.readRaster(0, param), profile);
+            default -> reader.read(0, param);
+        };
         if (unterminated
                 && warnings.stream().anyMatch(warning -> warning.endsWith("extraneous bytes before marker 0xd9"))) {
             throw new ElicException(

@@ -123,7 +123,7 @@ final class JpegScans {
                         .max()
                         .orElseThrow();
         int blocks = byteAt(scanAt) == 1 ? sampling(component(0), shift) : 1;
-        return (pixels * blocks + side - 1) / side;
+        return Math.ceilDiv(pixels * blocks, side);
     }
 
     /** A Huffman table: how many codes have each length, and their symbols in order. */

@@ -116,7 +116,7 @@ final class TiffFile {
                 fieldsLeft--;
                 if (seen.add(offset)) {
                     found.add(directory.other(offset));
-                    fieldsLeft -= found.get(found.size() - 1).ifd().entries().size();
+                    fieldsLeft -= found.getLast().ifd().entries().size();
                 }
                 if (fieldsLeft < 0) {
                     throw SourceFormat.TIFF.damaged("its directories overlap");

@@ -39,7 +39,7 @@ final class LatentSteps implements AutoCloseable {
         for (int c = 0; c < count; c++) {
             int notches = Rounding.nearest(NOTCHES_PER_OCTAVE * data[at + c]);
             steps[to + c] = ofChannels[firstChannel + c]
-                    * FACTORS[Math.max(-MAX_NOTCHES, Math.min(MAX_NOTCHES, notches)) + MAX_NOTCHES];
+                    * FACTORS[Math.clamp(notches, -MAX_NOTCHES, MAX_NOTCHES) + MAX_NOTCHES];
         }
     }
 

@@ -21,7 +21,7 @@ public enum Rounding implements RunQuantiser {
         if (Math.abs(steps) < ROUNDER_REACH) {
             return Float.floatToRawIntBits(steps + ROUNDER) - ROUNDER_BITS;
         }
-        return Math.max(-SymbolTable.MAX_SYMBOL, Math.min(SymbolTable.MAX_SYMBOL, (int) Math.rint(steps)));
+        return Math.clamp((int) Math.rint(steps), -SymbolTable.MAX_SYMBOL, SymbolTable.MAX_SYMBOL);
     }
 
     @Override

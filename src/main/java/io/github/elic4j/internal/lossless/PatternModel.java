@@ -34,8 +34,7 @@ final class PatternModel {
     PatternModel(BitCoder coder, Plane plane) {
         pixels = plane.pixels;
         stride = plane.stride;
-        tableBits =
-                Math.min(Math.max(PlaneCoder.bitLength(plane.width * plane.height), MIN_TABLE_BITS), MAX_TABLE_BITS);
+        tableBits = Math.clamp(PlaneCoder.bitLength(plane.width * plane.height), MIN_TABLE_BITS, MAX_TABLE_BITS);
         entries = new int[2 << tableBits];
         hits = new AdaptiveBits(coder, GUESSES << 10);
     }

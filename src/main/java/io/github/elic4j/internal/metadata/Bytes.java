@@ -48,7 +48,7 @@ public final class Bytes {
     }
 
     public static byte clamped(float sample) {
-        return (byte) Math.max(0, Math.min(255, Math.round(sample)));
+        return (byte) Math.clamp(Math.round(sample), 0, 255);
     }
 
     public static byte[] join(Collection<byte[]> pieces) {

@@ -61,24 +61,22 @@ public final class MetadataEdits {
     }
 
     private static Part turned(Part part, Orientation turn) {
-        byte[] content =
-                switch (part.name()) {
-                    case Parts.DENSITY -> {
-                        Density density = Density.of(part.content());
-                        yield density != null && turn.swapsSides()
-                                ? density.transposed().part()
-                                : null;
-                    }
-                    case Parts.PHOTOSHOP ->
-                        Photoshop.only(
-                                part.content(), id -> !Photoshop.THUMBNAILS.contains(id) && !Photoshop.isGeometry(id));
-                    // ImageMagick writes this copy of the tag into a PNG, and obeys it.
-                    case Parts.TEXT ->
-                        Text.of(part).keyword().equals("exif:Orientation")
-                                ? new Text("exif:Orientation", "", "", "1").part()
-                                : null;
-                    default -> null;
-                };
+        byte[] content = switch (part.name()) {
+            case Parts.DENSITY -> {
+                Density density = Density.of(part.content());
+                yield density != null && turn.swapsSides()
+                        ? density.transposed().part()
+                        : null;
+            }
+            case Parts.PHOTOSHOP ->
+                Photoshop.only(part.content(), id -> !Photoshop.THUMBNAILS.contains(id) && !Photoshop.isGeometry(id));
+            // ImageMagick writes this copy of the tag into a PNG, and obeys it.
+            case Parts.TEXT ->
+                Text.of(part).keyword().equals("exif:Orientation")
+                        ? new Text("exif:Orientation", "", "", "1").part()
+                        : null;
+            default -> null;
+        };
         return content == null ? part : new Part(part.name(), content);
     }
 

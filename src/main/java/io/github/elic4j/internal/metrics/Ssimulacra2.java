@@ -95,7 +95,7 @@ public final class Ssimulacra2 {
         if (firstScale == SCALES) {
             return 0;
         }
-        int columns = (size.width() - 1) / CELL_WIDTH + 1;
+        int columns = Math.ceilDiv(size.width(), CELL_WIDTH);
         double[][][] sums = new double[columns * ((size.height() - 1) / CELL_HEIGHT + 1)][][];
         SmallPictures small = new SmallPictures(size.cells(SHRINK));
         workers.forEach(sums.length, (index, worker) -> {

@@ -69,9 +69,7 @@ public final class ArchitectureReader {
 
         // Groups follow each other until they have used up the channels of y.
         List<Group> groups = new ArrayList<>();
-        for (int start = 0;
-                start < latents;
-                start += groups.get(groups.size() - 1).size()) {
+        for (int start = 0; start < latents; start += groups.getLast().size()) {
             int size = Math.min(weightShape(Names.spatialContext(groups.size()))[1], latents - start);
             refuseChandelier(groups, start, features == 2 * latents && hyper != latents);
             groups.add(group(groups.size(), start, size, features));

@@ -11,7 +11,7 @@ public sealed interface Layer {
     /** The convolution that writes the output. */
     default Conv last() {
         List<Conv> convs = convs();
-        return convs.get(convs.size() - 1);
+        return convs.getLast();
     }
 
     /** For layers that keep the resolution: how many positions to each side of an output can change it. */

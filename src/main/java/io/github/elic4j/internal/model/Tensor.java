@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** An immutable row-major array. It stays in its stored type, so a weight that is never used is never converted. */
 public final class Tensor {
+    private static final float MAX_HALF = 65504;
+
     private final int[] shape;
     private final ByteBuffer bytes;
     private final boolean half;
@@ -39,7 +41,9 @@ public final class Tensor {
         if (half) {
             short[] halves = new short[values.length];
             bytes().asShortBuffer().get(halves);
-            Half.widen(halves, values);
+            for (int i = 0; i < values.length; i++) {
+                values[i] = Float.float16ToFloat(halves[i]);
+            }
         } else {
             bytes().asFloatBuffer().get(values);
         }
@@ -51,7 +55,7 @@ public final class Tensor {
         float[] values = floats();
         ByteBuffer halves = ByteBuffer.allocate(values.length * Short.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < values.length; i++) {
-            halves.putShort(Short.BYTES * i, Half.nearest(values[i]));
+            halves.putShort(Short.BYTES * i, Float.floatToFloat16(Math.clamp(values[i], -MAX_HALF, MAX_HALF)));
         }
         return new Tensor(shape, halves, true);
     }
@@ -71,35 +75,5 @@ public final class Tensor {
 
     ByteBuffer bytes() {
         return bytes.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
-    }
-
-    /** IEEE binary16, which Java 17 lacks. */
-    private static final class Half {
-        private static final float[] VALUES = new float[1 << 16];
-
-        static {
-            for (int bits = 0; bits < 0x8000; bits++) {
-                float magnitude = bits < 0x7c00
-                        ? Float.intBitsToFloat(bits << 13) * 0x1p112f
-                        : Float.intBitsToFloat(bits << 13 | 0x7f800000);
-                VALUES[bits] = magnitude;
-                VALUES[bits | 0x8000] = -magnitude;
-            }
-        }
-
-        /** The positive halves rise with their bits, so a search finds the two neighbours. */
-        static short nearest(float value) {
-            float size = Math.abs(value);
-            int found = Arrays.binarySearch(VALUES, 0, 0x7c00, size);
-            int above = found < 0 ? -found - 1 : found;
-            int bits = found < 0 && size - VALUES[above - 1] < VALUES[above] - size ? above - 1 : above;
-            return (short) (value < 0 ? bits | 0x8000 : bits);
-        }
-
-        static void widen(short[] halves, float[] values) {
-            for (int i = 0; i < halves.length; i++) {
-                values[i] = VALUES[halves[i] & 0xffff];
-            }
-        }
     }
 }

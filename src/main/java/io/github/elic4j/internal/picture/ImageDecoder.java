@@ -72,8 +72,8 @@ public final class ImageDecoder {
         Rect size = options.fit()
                 .map(box -> region.fittedTo(box.width, box.height))
                 .orElse(Rect.ofSize(
-                        (region.width() - 1) / options.subsamplingX() + 1,
-                        (region.height() - 1) / options.subsamplingY() + 1));
+                        Math.ceilDiv(region.width(), options.subsamplingX()),
+                        Math.ceilDiv(region.height(), options.subsamplingY())));
         int width = size.width();
         int height = size.height();
         long rasterBytes = (long) width * height * ((grey ? 1 : 3) + (layout.alpha() ? 1 : 0));

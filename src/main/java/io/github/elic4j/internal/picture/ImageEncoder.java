@@ -170,13 +170,12 @@ public final class ImageEncoder {
     private static List<Chunk> chunks(byte @Nullable [] profile, Metadata metadata) throws IOException {
         List<Chunk> chunks = new ArrayList<>();
         for (Chunk.Kind kind : Chunk.Kind.values()) {
-            byte[] content =
-                    switch (kind) {
-                        case ICC -> profile;
-                        case EXIF -> metadata.exif().orElse(null);
-                        case XMP -> metadata.xmp().orElse(null);
-                        case PARTS -> null;
-                    };
+            byte[] content = switch (kind) {
+                case ICC -> profile;
+                case EXIF -> metadata.exif().orElse(null);
+                case XMP -> metadata.xmp().orElse(null);
+                case PARTS -> null;
+            };
             if (content != null) {
                 chunks.add(Chunk.of(kind, content));
             }

@@ -191,7 +191,7 @@ public final class TargetSearch {
 
     /** Through the last two trials. An exact file has an infinite PSNR, and then so has the result. */
     private double secant(double aim) {
-        Trial last = trials.get(trials.size() - 1);
+        Trial last = trials.getLast();
         double slope = target.slope() / 100;
         if (trials.size() > 1) {
             Trial before = trials.get(trials.size() - 2);

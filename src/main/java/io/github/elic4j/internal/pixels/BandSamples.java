@@ -116,7 +116,7 @@ public final class BandSamples {
             pixel = raster.getDataElements(x + i, y, pixel);
             model.getNormalizedComponents(pixel, values, 0);
             for (int band = 0; band < bands; band++) {
-                row[i * bands + band] = (byte) Math.max(0, Math.min(255, Math.round(values[band] * 255)));
+                row[i * bands + band] = (byte) Math.clamp(Math.round(values[band] * 255), 0, 255);
             }
         }
     }

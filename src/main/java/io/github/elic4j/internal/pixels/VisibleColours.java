@@ -62,7 +62,7 @@ public final class VisibleColours implements PixelSource {
     }
 
     private static int cells(int pixels) {
-        return (pixels - 1) / CELL + 1;
+        return Math.ceilDiv(pixels, CELL);
     }
 
     private BitSet hiddenIn(int x, int y, int count) {

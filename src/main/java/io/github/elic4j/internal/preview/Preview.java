@@ -111,7 +111,7 @@ public final class Preview {
             int at = (x / CELLS - latents.x()) * OUTPUTS + 3 * (y % CELLS * CELLS + x % CELLS);
             for (int channel = 0; channel < 3; channel++) {
                 int level = (row[at + channel] + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
-                rgb[to++] = (byte) Math.max(0, Math.min(255, level));
+                rgb[to++] = (byte) Math.clamp(level, 0, 255);
             }
         }
         out.write(cells.x(), y, cells.width(), rgb);

@@ -4,7 +4,6 @@ import io.github.elic4j.ElicException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ public final class Claim {
     /** Input is counted in pieces of this size, and the first is free. */
     private static final int INPUT_PIECE = 8192;
 
-    private static final ThreadLocal<@Nullable Claim> CURRENT = new ThreadLocal<>();
+    private static final ScopedValue<Claim> CURRENT = ScopedValue.newInstance();
 
     private final MemoryQueue.Ticket ticket;
     private @Nullable Later later;
@@ -39,14 +38,11 @@ public final class Claim {
 
     /** Runs a call, and reports an interrupt and a full heap as the API's documentation says. */
     public static <T> T during(Call<T> call) throws IOException {
-        if (CURRENT.get() != null) {
+        if (CURRENT.isBound()) {
             return reported(call);
         }
         try (MemoryQueue.Ticket ticket = MemoryBudget.QUEUE.newTicket()) {
-            CURRENT.set(new Claim(ticket));
-            return reported(call);
-        } finally {
-            CURRENT.remove();
+            return ScopedValue.where(CURRENT, new Claim(ticket)).call(() -> reported(call));
         }
     }
 
@@ -72,7 +68,7 @@ public final class Claim {
     }
 
     private static Claim current() {
-        return Objects.requireNonNull(CURRENT.get(), "memory is claimed only during a call");
+        return CURRENT.orElseThrow(() -> new IllegalStateException("memory is claimed only during a call"));
     }
 
     /**
@@ -118,7 +114,7 @@ public final class Claim {
 
     /** The same stream, whose bytes count as they arrive. They count twice, since they are gathered in pieces and then joined. */
     public static InputStream counting(InputStream stream) {
-        Claim claim = CURRENT.get();
+        Claim claim = CURRENT.isBound() ? CURRENT.get() : null;
         if (claim == null) {
             // The calls that read only a header never wait.
             return stream;

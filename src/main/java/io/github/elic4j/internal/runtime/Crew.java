@@ -40,7 +40,7 @@ final class Crew {
     /** Calls that run side by side divide the cores. A helper without a core would keep its whole call waiting at every step. */
     private int usefulMembers() {
         int calls = sharesCores ? MemoryBudget.QUEUE.running() : 1;
-        return calls <= 1 ? size : Math.min(size, (CORES + calls - 1) / calls);
+        return calls <= 1 ? size : Math.min(size, Math.ceilDiv(CORES, calls));
     }
 
     /** Lets members take up errands, up to this many at once. */

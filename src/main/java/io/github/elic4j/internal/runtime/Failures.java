@@ -26,14 +26,11 @@ public final class Failures {
             return failure;
         }
         String reason = failure instanceof FileSystemException other ? other.getReason() : describe(failure);
-        IOException named;
-        if (failure instanceof AccessDeniedException) {
-            named = new AccessDeniedException(file, null, reason);
-        } else if (failure instanceof NoSuchFileException) {
-            named = new NoSuchFileException(file, null, reason);
-        } else {
-            named = new FileSystemException(file, null, reason);
-        }
+        IOException named = switch (failure) {
+            case AccessDeniedException _ -> new AccessDeniedException(file, null, reason);
+            case NoSuchFileException _ -> new NoSuchFileException(file, null, reason);
+            default -> new FileSystemException(file, null, reason);
+        };
         named.initCause(failure);
         return named;
     }
@@ -58,15 +55,14 @@ public final class Failures {
         } else if (failure instanceof OutOfMemoryError error) {
             return describe(MemoryBudget.exhausted(error));
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
-            if (failure instanceof NoSuchFileException) {
-                return file.getFile() + ": "
-                        + (String.valueOf(file.getFile()).contains(UNDECODED) ? GARBLED : "no such file");
-            } else if (failure instanceof FileAlreadyExistsException) {
-                return file.getFile() + ": exists already";
-            } else if (failure instanceof AccessDeniedException) {
-                return file.getFile() + ": permission denied";
-            }
-            return failure.toString();
+            return switch (file) {
+                case NoSuchFileException _ ->
+                    file.getFile() + ": "
+                            + (String.valueOf(file.getFile()).contains(UNDECODED) ? GARBLED : "no such file");
+                case FileAlreadyExistsException _ -> file.getFile() + ": exists already";
+                case AccessDeniedException _ -> file.getFile() + ": permission denied";
+                default -> failure.toString();
+            };
         }
         // HDFS puts the server's stack trace into the message.
         return failure.getMessage() == null

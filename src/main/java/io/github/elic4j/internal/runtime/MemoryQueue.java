@@ -12,8 +12,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The line in which calls wait for memory, first come first served. It waits on a lock and never on a monitor, which would pin a
- * virtual thread.
+ * The line in which calls wait for memory, first come first served.
  *
  * <p>A call first reads its input, whose length may be unknown and whose sender may stall, and then waits once for all its working
  * memory. Input has a small part of the budget to itself, so a stalled sender holds only the bytes that it has sent. When that part is

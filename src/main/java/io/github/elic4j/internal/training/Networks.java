@@ -69,7 +69,7 @@ public final class Networks {
         Map<String, Tensor> tensors = new HashMap<>(source.tensors());
         if (source.hasQualitySetting()) {
             double at = Math.log(lambda / was.lambdaMin()) / Math.log(was.lambdaMax() / was.lambdaMin());
-            double t = Double.isFinite(at) ? Math.max(0, Math.min(1, at)) : 0.5;
+            double t = Double.isFinite(at) ? Math.clamp(at, 0, 1) : 0.5;
             source.architecture()
                     .qualityTables()
                     .forEach((name, channels) -> tensors.computeIfPresent(

@@ -70,14 +70,14 @@ final class TrainingLog {
     }
 
     private void put(int step, Column first, double... figures) {
-        if (rows.isEmpty() || rows.get(rows.size() - 1)[0] != step) {
+        if (rows.isEmpty() || rows.getLast()[0] != step) {
             float[] row = new float[WIDTH];
             Arrays.fill(row, Float.NaN);
             row[0] = step;
             rows.add(row);
         }
         for (int i = 0; i < figures.length; i++) {
-            rows.get(rows.size() - 1)[first.ordinal() + i] = (float) figures[i];
+            rows.getLast()[first.ordinal() + i] = (float) figures[i];
         }
     }
 

@@ -47,7 +47,7 @@ public final class Validation {
     /** Takes a tenth of a training folder, within limits, and never its only usable pictures. */
     public static Validation heldAsideFrom(PictureFolder folder, int crop, int smallestSide) {
         int size = folder.files().size();
-        int count = size < MIN_FOLDER_SIZE ? 0 : Math.max(1, Math.min(MAX_HELD, size / PICTURES_PER_HELD));
+        int count = size < MIN_FOLDER_SIZE ? 0 : Math.clamp(size / PICTURES_PER_HELD, 1, MAX_HELD);
         Validation held = new Validation(folder, count, smallestSide);
         for (Path file : folder.files().subList(held.used.size(), size)) {
             if (folder.read(file, crop) != null) {

@@ -1,5 +1,5 @@
 /**
- * Assertions on rate and distortion for JUnit 5, which the user's own test class path supplies. Start at {@link
+ * Assertions on rate and distortion for JUnit Jupiter, which the user's own test class path supplies. Start at {@link
  * io.github.elic4j.rate.junit.RateAssertions}.
  */
 @NullMarked

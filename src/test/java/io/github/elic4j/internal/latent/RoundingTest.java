@@ -14,7 +14,7 @@ class RoundingTest {
             // Halves are ties, and the sizes reach past where floats have fractions.
             float half = (random.nextInt() >> random.nextInt(32)) / 2f;
             for (float steps : new float[] {half, Math.nextUp(half), Math.nextDown(half)}) {
-                double expected = Math.max(-SymbolTable.MAX_SYMBOL, Math.min(SymbolTable.MAX_SYMBOL, Math.rint(steps)));
+                double expected = Math.clamp(Math.rint(steps), -SymbolTable.MAX_SYMBOL, SymbolTable.MAX_SYMBOL);
                 assertThat(Rounding.nearest(steps)).as("%s", steps).isEqualTo((int) expected);
             }
         }

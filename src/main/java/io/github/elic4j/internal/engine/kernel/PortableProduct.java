@@ -1,7 +1,7 @@
 package io.github.elic4j.internal.engine.kernel;
 
-import static io.github.elic4j.internal.engine.kernel.Split.ceilDiv;
 import static io.github.elic4j.internal.engine.kernel.Sums.FIRST;
+import static java.lang.Math.ceilDiv;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

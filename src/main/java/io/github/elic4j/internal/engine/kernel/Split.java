@@ -1,6 +1,7 @@
 package io.github.elic4j.internal.engine.kernel;
 
 import static io.github.elic4j.internal.engine.kernel.Kernels.ROWS;
+import static java.lang.Math.ceilDiv;
 
 /** Rows of a product, cut into nearly equal parts that are whole multiples of {@code unit} but for the last. */
 public record Split(int rows, int parts, int unit) {
@@ -33,9 +34,5 @@ public record Split(int rows, int parts, int unit) {
 
     public int largest() {
         return ceilDiv(ceilDiv(rows, unit), parts) * unit;
-    }
-
-    public static int ceilDiv(int dividend, int divisor) {
-        return (dividend + divisor - 1) / divisor;
     }
 }

@@ -70,12 +70,11 @@ public final class TiffPieces {
     }
 
     private static ColorModel model(TiffPage page) {
-        ColorSpace space =
-                switch (page.colours()) {
-                    case 1 -> ColorSpace.getInstance(ColorSpace.CS_GRAY);
-                    case 3 -> ColorSpace.getInstance(ColorSpace.CS_sRGB);
-                    default -> Cmyk.model(null).getColorSpace();
-                };
+        ColorSpace space = switch (page.colours()) {
+            case 1 -> ColorSpace.getInstance(ColorSpace.CS_GRAY);
+            case 3 -> ColorSpace.getInstance(ColorSpace.CS_sRGB);
+            default -> Cmyk.model(null).getColorSpace();
+        };
         return new ComponentColorModel(
                 space,
                 page.hasAlpha(),

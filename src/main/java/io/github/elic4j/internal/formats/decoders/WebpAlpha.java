@@ -48,7 +48,7 @@ public final class WebpAlpha {
                 } else if (y == 0 || filter == FROM_LEFT) {
                     predicted = row[x - 1];
                 } else {
-                    predicted = Math.max(0, Math.min(255, row[x - 1] + above[x] - above[x - 1]));
+                    predicted = Math.clamp(row[x - 1] + above[x] - above[x - 1], 0, 255);
                 }
                 row[x] = ((lossless == null ? chunk[1 + y * width + x] : row[x]) + predicted) & 255;
             }

@@ -87,11 +87,11 @@ final class FrameHeader {
     }
 
     private static int dc(int index) {
-        return Vp8Tables.DC_STEPS[Plane.clamp(index, 0, LAST_STEP)];
+        return Vp8Tables.DC_STEPS[Math.clamp(index, 0, LAST_STEP)];
     }
 
     private static int ac(int index) {
-        return Vp8Tables.AC_STEPS[Plane.clamp(index, 0, LAST_STEP)];
+        return Vp8Tables.AC_STEPS[Math.clamp(index, 0, LAST_STEP)];
     }
 
     /** The first field of the next macroblock. */
@@ -110,6 +110,6 @@ final class FrameHeader {
                 + (segmentsAreAbsolute ? 0 : filterLevel)
                 + intraFilterChange
                 + (inSubblocks ? subblockFilterChange : 0);
-        return filterLevel == 0 ? 0 : Plane.clamp(level, 0, MAX_FILTER_LEVEL);
+        return filterLevel == 0 ? 0 : Math.clamp(level, 0, MAX_FILTER_LEVEL);
     }
 }

@@ -77,6 +77,6 @@ final class LoopFilter {
     }
 
     private static int signedByte(int value) {
-        return Plane.clamp(value, Byte.MIN_VALUE, Byte.MAX_VALUE);
+        return Math.clamp(value, Byte.MIN_VALUE, Byte.MAX_VALUE);
     }
 }

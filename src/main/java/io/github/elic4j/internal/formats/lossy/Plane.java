@@ -34,14 +34,10 @@ final class Plane {
     }
 
     void set(int at, int sample) {
-        samples[at] = (byte) clamp(sample, 0, 255);
+        samples[at] = (byte) Math.clamp(sample, 0, 255);
     }
 
     void add(int at, int change) {
         set(at, get(at) + change);
-    }
-
-    static int clamp(int value, int least, int most) {
-        return Math.max(least, Math.min(most, value));
     }
 }

@@ -46,13 +46,12 @@ final class Prediction {
         for (int y = 0; y < side; y++, at += plane.stride) {
             int left = plane.get(at - 1);
             for (int x = 0; x < side; x++) {
-                int sample =
-                        switch (mode) {
-                            case MEAN -> mean;
-                            case GRADIENT -> left + plane.get(above + x) - corner;
-                            case VERTICAL -> plane.get(above + x);
-                            default -> left;
-                        };
+                int sample = switch (mode) {
+                    case MEAN -> mean;
+                    case GRADIENT -> left + plane.get(above + x) - corner;
+                    case VERTICAL -> plane.get(above + x);
+                    default -> left;
+                };
                 plane.set(at + x, sample);
             }
         }
@@ -104,6 +103,6 @@ final class Prediction {
     }
 
     private int rim(int at) {
-        return rim[Plane.clamp(at, 0, rim.length - 1)];
+        return rim[Math.clamp(at, 0, rim.length - 1)];
     }
 }

@@ -31,7 +31,7 @@ final class YuvToRgb {
     }
 
     private static int secondNearest(int pixel, int pixels) {
-        return Plane.clamp(pixel / 2 + 2 * (pixel & 1) - 1, 0, (pixels - 1) / 2);
+        return Math.clamp(pixel / 2 + 2 * (pixel & 1) - 1, 0, (pixels - 1) / 2);
     }
 
     private static int interpolated(Plane chroma, int nearRow, int farRow, int near, int far) {
@@ -46,6 +46,6 @@ final class YuvToRgb {
     }
 
     private static byte clipped(int sixtyFourths) {
-        return (byte) Plane.clamp(sixtyFourths >> 6, 0, 255);
+        return (byte) Math.clamp(sixtyFourths >> 6, 0, 255);
     }
 }

@@ -73,17 +73,16 @@ public final class TiffLayouts {
                     || (page.isJpeg() && (photometric == TiffTags.GREY || photometric == TiffTags.INKS));
             return read ? Set.of(8) : Set.of();
         }
-        Set<Integer> depths =
-                switch (photometric) {
-                    case TiffTags.WHITE_IS_ZERO, TiffTags.GREY ->
-                        plain ? Set.of(1, 2, 4, 6, 8, 10, 12, 14, 16, 32) : Set.of(8, 16, 32);
-                    case TiffTags.RGB -> plain ? Set.of(8, 10, 12, 14, 16, 32) : Set.of(8, 16, 32);
-                    case TiffTags.PALETTE -> plain ? Set.of(1, 2, 4, 6, 8, 10, 12, 14, 16) : Set.of(8);
-                    case TiffTags.INKS -> Set.of(8, 16);
-                    case TiffTags.YCBCR -> plain ? Set.of(8, 16) : Set.of();
-                    case TiffTags.CIE_LAB, TiffTags.ICC_LAB, TiffTags.ITU_LAB -> plain ? Set.of(8) : Set.of();
-                    default -> Set.of();
-                };
+        Set<Integer> depths = switch (photometric) {
+            case TiffTags.WHITE_IS_ZERO, TiffTags.GREY ->
+                plain ? Set.of(1, 2, 4, 6, 8, 10, 12, 14, 16, 32) : Set.of(8, 16, 32);
+            case TiffTags.RGB -> plain ? Set.of(8, 10, 12, 14, 16, 32) : Set.of(8, 16, 32);
+            case TiffTags.PALETTE -> plain ? Set.of(1, 2, 4, 6, 8, 10, 12, 14, 16) : Set.of(8);
+            case TiffTags.INKS -> Set.of(8, 16);
+            case TiffTags.YCBCR -> plain ? Set.of(8, 16) : Set.of();
+            case TiffTags.CIE_LAB, TiffTags.ICC_LAB, TiffTags.ITU_LAB -> plain ? Set.of(8) : Set.of();
+            default -> Set.of();
+        };
         return page.isJpeg() && depths.contains(8) ? Set.of(8) : depths;
     }
 
@@ -107,16 +106,15 @@ public final class TiffLayouts {
     }
 
     private static String describe(TiffPage page) {
-        String colours =
-                switch (page.photometric()) {
-                    case TiffTags.WHITE_IS_ZERO, TiffTags.GREY -> "grey";
-                    case TiffTags.RGB -> "RGB";
-                    case TiffTags.PALETTE -> "palette indices";
-                    case TiffTags.INKS -> "CMYK";
-                    case TiffTags.YCBCR -> "YCbCr";
-                    case TiffTags.CIE_LAB, TiffTags.ICC_LAB, TiffTags.ITU_LAB -> "Lab";
-                    default -> "samples of photometric type " + page.photometric();
-                };
+        String colours = switch (page.photometric()) {
+            case TiffTags.WHITE_IS_ZERO, TiffTags.GREY -> "grey";
+            case TiffTags.RGB -> "RGB";
+            case TiffTags.PALETTE -> "palette indices";
+            case TiffTags.INKS -> "CMYK";
+            case TiffTags.YCBCR -> "YCbCr";
+            case TiffTags.CIE_LAB, TiffTags.ICC_LAB, TiffTags.ITU_LAB -> "Lab";
+            default -> "samples of photometric type " + page.photometric();
+        };
         return page.bits() + "-bit " + (page.isFloat() ? "floating-point " : "") + colours
                 + (page.hasAlpha() ? " and alpha" : "")
                 + (page.isPlanar() ? " in planes" : "")

@@ -44,7 +44,7 @@ final class DeflatedStrips {
     }
 
     void run(Rows source, Workers workers, Sink sink) throws IOException {
-        int strips = (height - 1) / rows + 1;
+        int strips = Math.ceilDiv(height, rows);
         int batch = STRIPS_PER_THREAD * workers.threads();
         for (int done = 0; done < strips; done += batch) {
             int first = done;

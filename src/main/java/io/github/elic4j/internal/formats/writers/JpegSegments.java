@@ -104,7 +104,7 @@ final class JpegSegments {
     private void addProfile(byte[] profile) throws ElicException {
         int headerBytes = JpegSegment.ICC.length() + 2;
         int room = SEGMENT_BYTES - headerBytes;
-        int pieces = (profile.length + room - 1) / room;
+        int pieces = Math.ceilDiv(profile.length, room);
         if (pieces > 255) {
             throw new ElicException(Reason.UNSUPPORTED, "the colour profile is too large for JPEG; decode to PNG");
         }

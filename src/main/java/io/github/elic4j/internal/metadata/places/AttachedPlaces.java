@@ -42,12 +42,11 @@ final class AttachedPlaces {
         List<Part> clean = new ArrayList<>();
         int at = 0;
         for (Part part : attached) {
-            byte[] content =
-                    switch (part.name()) {
-                        case Parts.TRAILER -> Bytes.slice(known, at, part.size());
-                        case Parts.VIDEO -> VideoPlaces.removedFrom(part.content());
-                        default -> removedFromPicture(part.content(), true);
-                    };
+            byte[] content = switch (part.name()) {
+                case Parts.TRAILER -> Bytes.slice(known, at, part.size());
+                case Parts.VIDEO -> VideoPlaces.removedFrom(part.content());
+                default -> removedFromPicture(part.content(), true);
+            };
             clean.add(
                     content == null ? new Part(Parts.TRAILER, new byte[part.size()]) : new Part(part.name(), content));
             at += part.size();

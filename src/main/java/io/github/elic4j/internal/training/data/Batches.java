@@ -37,8 +37,7 @@ public final class Batches implements AutoCloseable {
         this.pictures = pictures;
         this.cropping = cropping;
         this.network = network;
-        cropsPerVisit =
-                Math.max(1, Math.min(MAX_CROPS_PER_VISIT, PIXELS_PER_VISIT / cropping.crop() / cropping.crop()));
+        cropsPerVisit = Math.clamp(PIXELS_PER_VISIT / cropping.crop() / cropping.crop(), 1, MAX_CROPS_PER_VISIT);
         loaders = Executors.newFixedThreadPool(Math.min(threads, MAX_LOADERS), task -> {
             Thread thread = new Thread(task, "elic4j-crops");
             thread.setDaemon(true);

@@ -34,7 +34,7 @@ final class Tones {
 
     private static void stretch(byte[] rgb, double from, double contrast, double to) {
         for (int i = 0; i < rgb.length; i++) {
-            rgb[i] = (byte) Math.max(0, Math.min(255, Math.round(((rgb[i] & 255) - from) * contrast + to)));
+            rgb[i] = (byte) Math.clamp(Math.round(((rgb[i] & 255) - from) * contrast + to), 0, 255);
         }
     }
 }

@@ -81,19 +81,18 @@ public final class Layers {
         Value weight = parameter(conv.weight());
         Value bias = parameter(conv.bias());
         Convolutions convolutions = new Convolutions(graph);
-        Value y =
-                switch (conv.kind()) {
-                    case PLAIN -> convolutions.plain(x, weight, bias, conv.stride());
-                    case TRANSPOSED -> convolutions.transposed(x, weight, bias, conv.stride());
-                    case CHECKERBOARD ->
-                        convolutions.ofAnchors(
-                                x,
-                                weight,
-                                bias,
-                                IntStream.range(0, conv.kernel() * conv.kernel())
-                                        .filter(tap -> conv.hasTap(tap / conv.kernel(), tap % conv.kernel()))
-                                        .toArray());
-                };
+        Value y = switch (conv.kind()) {
+            case PLAIN -> convolutions.plain(x, weight, bias, conv.stride());
+            case TRANSPOSED -> convolutions.transposed(x, weight, bias, conv.stride());
+            case CHECKERBOARD ->
+                convolutions.ofAnchors(
+                        x,
+                        weight,
+                        bias,
+                        IntStream.range(0, conv.kernel() * conv.kernel())
+                                .filter(tap -> conv.hasTap(tap / conv.kernel(), tap % conv.kernel()))
+                                .toArray());
+        };
         if (weights.has(conv.logGain())) {
             y = graph.mul(y, factors(conv.logGain(), conv.out()));
         }

@@ -61,7 +61,7 @@ public final class Perceptual implements Distortion {
         // A model with another range, or with one rate, aims at the scores that its λ has in the built-in ones.
         double usual = Math.log(settings.lambda(t) / LOWEST_LAMBDA) / Math.log(HIGHEST_LAMBDA / LOWEST_LAMBDA);
         double limit = Psnr.meanSquare(BlockFloor.decibels(100 * t) + FLOOR_MARGIN_DECIBELS);
-        return new double[] {price, goals.aim().applyAsDouble(Math.max(0, Math.min(1, usual))), Math.log(limit)};
+        return new double[] {price, goals.aim().applyAsDouble(Math.clamp(usual, 0, 1)), Math.log(limit)};
     }
 
     private double share(int knot, double t) {
@@ -116,9 +116,9 @@ public final class Perceptual implements Distortion {
     @Override
     public void learn(float[] ts, float[] misses) {
         for (int crop = 0; crop < ts.length; crop++) {
-            double change = PRICE_RESPONSE * Math.max(-0.5, Math.min(0.5, misses[crop])) / ts.length;
+            double change = PRICE_RESPONSE * Math.clamp(misses[crop], -0.5, 0.5) / ts.length;
             for (int knot = 0; knot < prices.length; knot++) {
-                prices[knot] = (float) Math.max(0.1, Math.min(1.6, prices[knot] + change * share(knot, ts[crop])));
+                prices[knot] = (float) Math.clamp(prices[knot] + change * share(knot, ts[crop]), 0.1, 1.6);
             }
         }
     }

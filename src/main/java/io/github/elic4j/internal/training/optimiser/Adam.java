@@ -81,8 +81,7 @@ public final class Adam implements AutoCloseable {
 
         clip = Call.named("multiply", gradients.all(), clipFactor).writing(gradients.all());
         byShare.forEach((share, names) -> {
-            Function<DeviceTensors, INDArray> part =
-                    tensors -> tensors.range(names.get(0), names.get(names.size() - 1));
+            Function<DeviceTensors, INDArray> part = tensors -> tensors.range(names.get(0), names.getLast());
             INDArray[] moments = {part.apply(gradients), part.apply(squares), part.apply(means)};
             INDArray own = part.apply(weights);
             calls.add(new Update(
