@@ -31,7 +31,7 @@ final class VectorKernels implements Kernels {
 
     @Override
     public int panelWidth(int remaining) {
-        return LANES;
+        return VectorProduct.widthAtOnce(remaining);
     }
 
     @Override

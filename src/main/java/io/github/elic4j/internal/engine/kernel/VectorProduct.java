@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A matrix product on the Vector API, four rows by one to four vectors at a time in registers. Each shape is written
  * out in full, because a vector that crosses a call becomes an object on the heap. The shapes hold nothing but the sum:
- * with the finish inside, C2 gives up on the vectors.
+ * with the finish inside, C2 gives up on the vectors. Each loop counts along the first row's inputs, and finds all else from there: any more
+ * arithmetic on indices would be more instructions than a core can start beside its multiplications.
  */
 final class VectorProduct {
     /** With the 16 registers of narrower machines, C2 spills the sums of any shape wider than two vectors. */
@@ -151,33 +152,29 @@ final class VectorProduct {
             c32 = fromArray(FLOATS, start, startAt + 3 * cStride + 2 * LANES);
             c33 = fromArray(FLOATS, start, startAt + 3 * cStride + 3 * LANES);
         }
-        int b1 = bAt + inputs * LANES;
-        int b2 = b1 + inputs * LANES;
-        int b3 = b2 + inputs * LANES;
-        int a1 = aAt + aStride;
-        int a2 = a1 + aStride;
-        int a3 = a2 + aStride;
-        for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
-            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
-            FloatVector w2 = fromArray(FLOATS, b, b2 + k * LANES);
-            FloatVector w3 = fromArray(FLOATS, b, b3 + k * LANES);
-            FloatVector x = broadcast(FLOATS, a[aAt + k]);
+        int firstWeights = bAt - aAt * 4 * LANES;
+        for (int k = aAt, end = aAt + inputs; k < end; k++) {
+            int weights = firstWeights + k * 4 * LANES;
+            FloatVector w0 = fromArray(FLOATS, b, weights);
+            FloatVector w1 = fromArray(FLOATS, b, weights + LANES);
+            FloatVector w2 = fromArray(FLOATS, b, weights + 2 * LANES);
+            FloatVector w3 = fromArray(FLOATS, b, weights + 3 * LANES);
+            FloatVector x = broadcast(FLOATS, a[k]);
             c00 = x.fma(w0, c00);
             c01 = x.fma(w1, c01);
             c02 = x.fma(w2, c02);
             c03 = x.fma(w3, c03);
-            x = broadcast(FLOATS, a[a1 + k]);
+            x = broadcast(FLOATS, a[k + aStride]);
             c10 = x.fma(w0, c10);
             c11 = x.fma(w1, c11);
             c12 = x.fma(w2, c12);
             c13 = x.fma(w3, c13);
-            x = broadcast(FLOATS, a[a2 + k]);
+            x = broadcast(FLOATS, a[k + 2 * aStride]);
             c20 = x.fma(w0, c20);
             c21 = x.fma(w1, c21);
             c22 = x.fma(w2, c22);
             c23 = x.fma(w3, c23);
-            x = broadcast(FLOATS, a[a3 + k]);
+            x = broadcast(FLOATS, a[k + 3 * aStride]);
             c30 = x.fma(w0, c30);
             c31 = x.fma(w1, c31);
             c32 = x.fma(w2, c32);
@@ -229,28 +226,25 @@ final class VectorProduct {
             c31 = fromArray(FLOATS, start, startAt + 3 * cStride + LANES);
             c32 = fromArray(FLOATS, start, startAt + 3 * cStride + 2 * LANES);
         }
-        int b1 = bAt + inputs * LANES;
-        int b2 = b1 + inputs * LANES;
-        int a1 = aAt + aStride;
-        int a2 = a1 + aStride;
-        int a3 = a2 + aStride;
-        for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
-            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
-            FloatVector w2 = fromArray(FLOATS, b, b2 + k * LANES);
-            FloatVector x = broadcast(FLOATS, a[aAt + k]);
+        int firstWeights = bAt - aAt * 3 * LANES;
+        for (int k = aAt, end = aAt + inputs; k < end; k++) {
+            int weights = firstWeights + k * 3 * LANES;
+            FloatVector w0 = fromArray(FLOATS, b, weights);
+            FloatVector w1 = fromArray(FLOATS, b, weights + LANES);
+            FloatVector w2 = fromArray(FLOATS, b, weights + 2 * LANES);
+            FloatVector x = broadcast(FLOATS, a[k]);
             c00 = x.fma(w0, c00);
             c01 = x.fma(w1, c01);
             c02 = x.fma(w2, c02);
-            x = broadcast(FLOATS, a[a1 + k]);
+            x = broadcast(FLOATS, a[k + aStride]);
             c10 = x.fma(w0, c10);
             c11 = x.fma(w1, c11);
             c12 = x.fma(w2, c12);
-            x = broadcast(FLOATS, a[a2 + k]);
+            x = broadcast(FLOATS, a[k + 2 * aStride]);
             c20 = x.fma(w0, c20);
             c21 = x.fma(w1, c21);
             c22 = x.fma(w2, c22);
-            x = broadcast(FLOATS, a[a3 + k]);
+            x = broadcast(FLOATS, a[k + 3 * aStride]);
             c30 = x.fma(w0, c30);
             c31 = x.fma(w1, c31);
             c32 = x.fma(w2, c32);
@@ -289,23 +283,21 @@ final class VectorProduct {
             c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
             c31 = fromArray(FLOATS, start, startAt + 3 * cStride + LANES);
         }
-        int b1 = bAt + inputs * LANES;
-        int a1 = aAt + aStride;
-        int a2 = a1 + aStride;
-        int a3 = a2 + aStride;
-        for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
-            FloatVector w1 = fromArray(FLOATS, b, b1 + k * LANES);
-            FloatVector x = broadcast(FLOATS, a[aAt + k]);
+        int firstWeights = bAt - aAt * 2 * LANES;
+        for (int k = aAt, end = aAt + inputs; k < end; k++) {
+            int weights = firstWeights + k * 2 * LANES;
+            FloatVector w0 = fromArray(FLOATS, b, weights);
+            FloatVector w1 = fromArray(FLOATS, b, weights + LANES);
+            FloatVector x = broadcast(FLOATS, a[k]);
             c00 = x.fma(w0, c00);
             c01 = x.fma(w1, c01);
-            x = broadcast(FLOATS, a[a1 + k]);
+            x = broadcast(FLOATS, a[k + aStride]);
             c10 = x.fma(w0, c10);
             c11 = x.fma(w1, c11);
-            x = broadcast(FLOATS, a[a2 + k]);
+            x = broadcast(FLOATS, a[k + 2 * aStride]);
             c20 = x.fma(w0, c20);
             c21 = x.fma(w1, c21);
-            x = broadcast(FLOATS, a[a3 + k]);
+            x = broadcast(FLOATS, a[k + 3 * aStride]);
             c30 = x.fma(w0, c30);
             c31 = x.fma(w1, c31);
         }
@@ -331,18 +323,17 @@ final class VectorProduct {
             c20 = fromArray(FLOATS, start, startAt + 2 * cStride);
             c30 = fromArray(FLOATS, start, startAt + 3 * cStride);
         }
-        int a1 = aAt + aStride;
-        int a2 = a1 + aStride;
-        int a3 = a2 + aStride;
-        for (int k = 0; k < inputs; k++) {
-            FloatVector w0 = fromArray(FLOATS, b, bAt + k * LANES);
-            FloatVector x = broadcast(FLOATS, a[aAt + k]);
+        int firstWeights = bAt - aAt * LANES;
+        for (int k = aAt, end = aAt + inputs; k < end; k++) {
+            int weights = firstWeights + k * LANES;
+            FloatVector w0 = fromArray(FLOATS, b, weights);
+            FloatVector x = broadcast(FLOATS, a[k]);
             c00 = x.fma(w0, c00);
-            x = broadcast(FLOATS, a[a1 + k]);
+            x = broadcast(FLOATS, a[k + aStride]);
             c10 = x.fma(w0, c10);
-            x = broadcast(FLOATS, a[a2 + k]);
+            x = broadcast(FLOATS, a[k + 2 * aStride]);
             c20 = x.fma(w0, c20);
-            x = broadcast(FLOATS, a[a3 + k]);
+            x = broadcast(FLOATS, a[k + 3 * aStride]);
             c30 = x.fma(w0, c30);
         }
         c00.intoArray(c, cAt);
