@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels in plain Java, for a JVM without the Vector API. */
 final class PortableKernels implements Kernels {
-    /** A patch's planes, four partial sums, the bias and the gain. */
-    private static final int LINES = PLANES + 6;
+    /** A patch's planes, the bias and the gain. */
+    private static final int LINES = PLANES + 2;
+
+    private static final float[] NO_BIAS = new float[Lines.LENGTH];
 
     private final Lines lines;
     private final PortableProduct product;
@@ -132,22 +134,20 @@ final class PortableKernels implements Kernels {
         float[] d3 = all[first + 3 * step];
         float[] d4 = all[first + 4 * step];
         float[] d5 = all[first + 5 * step];
-        float[] p = all[PLANES];
-        float[] q = all[PLANES + 1];
-        float[] r = all[PLANES + 2];
-        float[] s = all[PLANES + 3];
-        addScaled(p, d2, -4, d4, length);
-        addScaled(q, d1, -4, d3, length);
-        addScaled(r, d2, -1, d4, length);
-        addScaled(s, d1, -1, d3, length);
-        addScaled(d0, d2, -1, d0, length);
-        addScaled(d5, d3, -1, d5, length);
-        addScaled(d0, d0, 4, r, length);
-        addScaled(d1, q, 1, p, length);
-        addScaled(d2, q, -1, p, length);
-        addScaled(d3, s, 2, r, length);
-        addScaled(d4, s, -2, r, length);
-        addScaled(d5, s, -4, d5, length);
+        for (int i = 0; i < length; i++) {
+            float p = fma(d2[i], -4, d4[i]);
+            float q = fma(d1[i], -4, d3[i]);
+            float r = d4[i] - d2[i];
+            float s = d3[i] - d1[i];
+            float top = fma(d0[i] - d2[i], 4, r);
+            float bottom = fma(s, -4, d5[i] - d3[i]);
+            d0[i] = top;
+            d1[i] = p + q;
+            d2[i] = p - q;
+            d3[i] = fma(s, 2, r);
+            d4[i] = fma(s, -2, r);
+            d5[i] = bottom;
+        }
     }
 
     @Override
@@ -166,7 +166,7 @@ final class PortableKernels implements Kernels {
                 for (int plane = j; plane < PLANES; plane += INPUT_SIDE) {
                     System.arraycopy(planes.data(), planes.at() + plane * planeStride + first, all[plane], 0, length);
                 }
-                transformOutput(all, j, INPUT_SIDE, null, length);
+                transformOutput(all, j, INPUT_SIDE, NO_BIAS, length);
             }
             for (int i = 0; i < PATCH; i++) {
                 transformOutput(all, i * INPUT_SIDE, 1, bias, length);
@@ -179,30 +179,25 @@ final class PortableKernels implements Kernels {
     }
 
     /** Six lines, {@code step} apart, into the first four of them. */
-    private static void transformOutput(float[][] all, int first, int step, float @Nullable [] bias, int length) {
+    private static void transformOutput(float[][] all, int first, int step, float[] bias, int length) {
         float[] m0 = all[first];
         float[] m1 = all[first + step];
         float[] m2 = all[first + 2 * step];
         float[] m3 = all[first + 3 * step];
         float[] m4 = all[first + 4 * step];
-        float[] p = all[PLANES];
-        float[] q = all[PLANES + 1];
-        float[] r = all[PLANES + 2];
-        float[] s = all[PLANES + 3];
-        addScaled(p, m2, 1, m1, length);
-        addScaled(q, m2, -1, m1, length);
-        addScaled(r, m4, 1, m3, length);
-        addScaled(s, m4, -1, m3, length);
-        if (bias != null) {
-            addScaled(p, bias, 1, p, length);
-            addScaled(q, bias, 1, q, length);
+        float[] m5 = all[first + 5 * step];
+        for (int i = 0; i < length; i++) {
+            float p = m1[i] + m2[i] + bias[i];
+            float q = m1[i] - m2[i] + bias[i];
+            float r = m3[i] + m4[i];
+            float s = m3[i] - m4[i];
+            float top = m0[i] + p + r;
+            float bottom = fma(s, 8, q) + m5[i];
+            m0[i] = top;
+            m1[i] = fma(s, 2, q);
+            m2[i] = fma(r, 4, p);
+            m3[i] = bottom;
         }
-        addScaled(m0, p, 1, m0, length);
-        addScaled(m0, r, 1, m0, length);
-        addScaled(m1, s, 2, q, length);
-        addScaled(m2, r, 4, p, length);
-        addScaled(m3, s, 8, q, length);
-        addScaled(m3, all[first + 5 * step], 1, m3, length);
     }
 
     @Override

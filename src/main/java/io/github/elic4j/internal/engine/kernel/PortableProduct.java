@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PortableProduct {
     /** The terms at hand at a time. They are the first lines. */
-    private static final int TERMS = 96;
+    private static final int TERMS = 32 * Sums.TERMS;
 
     private static final int BIAS = TERMS;
     private static final int GAIN = TERMS + 1;
@@ -78,8 +78,8 @@ final class PortableProduct {
             for (int first = 0; first < inputs; first += TERMS) {
                 int atHand = Math.min(TERMS, inputs - first);
                 terms.load(first, all, 0, atHand, length);
-                if (atHand % 2 != 0) {
-                    Arrays.fill(all[atHand], 0);
+                for (int spare = atHand; spare % Sums.TERMS != 0; spare++) {
+                    Arrays.fill(all[spare], 0);
                 }
                 for (int line = 0; line < count; line += Sums.COUNT) {
                     fetch(first == 0 ? start : result, line);

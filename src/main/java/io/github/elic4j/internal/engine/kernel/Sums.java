@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Sums implements AutoCloseable {
     static final int COUNT = 4;
+    static final int TERMS = 3;
 
     /** Where the values start, here and in the lines that are read with these. */
     static final int FIRST = Arena.ZEROS;
@@ -69,8 +70,8 @@ final class Sums implements AutoCloseable {
     }
 
     /**
-     * Adds {@code count} terms, two at a time. JDK 17 vectorises few shapes, and this is the quickest of them. An odd last term is paired with a
-     * line of zeros.
+     * Adds {@code count} terms, {@link #TERMS} at a time, which is the quickest shape whose weights nearly fit in 16 registers. The terms
+     * past the last must be lines of zeros.
      *
      * @param weights the weight of sum s and term t is at {@code at + s * sumStep + t * termStep}
      */
@@ -80,26 +81,33 @@ final class Sums implements AutoCloseable {
         float[] s2 = lines[2];
         float[] s3 = lines[3];
         int end = FIRST + length;
-        for (int term = 0; term < count; term += 2) {
+        for (int term = 0; term < count; term += TERMS) {
             int first = at + term * termStep;
             int second = at + Math.min(term + 1, count - 1) * termStep;
+            int third = at + Math.min(term + 2, count - 1) * termStep;
             float w00 = weights[first];
             float w01 = weights[second];
+            float w02 = weights[third];
             float w10 = weights[first + sumStep];
             float w11 = weights[second + sumStep];
+            float w12 = weights[third + sumStep];
             float w20 = weights[first + 2 * sumStep];
             float w21 = weights[second + 2 * sumStep];
+            float w22 = weights[third + 2 * sumStep];
             float w30 = weights[first + 3 * sumStep];
             float w31 = weights[second + 3 * sumStep];
+            float w32 = weights[third + 3 * sumStep];
             float[] t0 = terms[term];
             float[] t1 = terms[term + 1];
+            float[] t2 = terms[term + 2];
             for (int i = FIRST - 1; i < end; i++) {
                 float x0 = t0[i];
                 float x1 = t1[i];
-                s0[i] = fma(x1, w01, fma(x0, w00, s0[i]));
-                s1[i] = fma(x1, w11, fma(x0, w10, s1[i]));
-                s2[i] = fma(x1, w21, fma(x0, w20, s2[i]));
-                s3[i] = fma(x1, w31, fma(x0, w30, s3[i]));
+                float x2 = t2[i];
+                s0[i] = fma(x2, w02, fma(x1, w01, fma(x0, w00, s0[i])));
+                s1[i] = fma(x2, w12, fma(x1, w11, fma(x0, w10, s1[i])));
+                s2[i] = fma(x2, w22, fma(x1, w21, fma(x0, w20, s2[i])));
+                s3[i] = fma(x2, w32, fma(x1, w31, fma(x0, w30, s3[i])));
             }
         }
     }
