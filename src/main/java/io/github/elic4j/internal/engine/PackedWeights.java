@@ -51,15 +51,24 @@ final class PackedWeights {
     List<Matrix> matrices(Conv conv, Kernels kernels) {
         return matrices.computeIfAbsent(conv.name(), name -> {
             Weights weights = new Weights(conv, network.weights(conv));
-            int outputs = Arena.padded(conv.out());
             List<Matrix> parts = new ArrayList<>();
             int first = conv.spatialInputs();
             if (first > 0) {
-                parts.add(weights.source(0, 0, 0, first).pack(0, outputs, kernels, arena));
+                parts.add(weights.source(0, 0, 0, first).pack(false, kernels, arena));
             }
-            parts.add(weights.source(0, 0, first, conv.in() - first).pack(0, outputs, kernels, arena));
+            parts.add(weights.source(0, 0, first, conv.in() - first).pack(followsRelu(conv), kernels, arena));
             return parts;
         });
+    }
+
+    private boolean followsRelu(Conv conv) {
+        List<Conv> all = network.architecture().convs();
+        for (int i = 1; i < all.size(); i++) {
+            if (all.get(i).name().equals(conv.name())) {
+                return all.get(i - 1).relu();
+            }
+        }
+        return false;
     }
 
     Finish finish(Conv conv, Quality quality, boolean relu) {

@@ -50,7 +50,7 @@ public final class WindowProduct {
         int length = inputs.length();
         int outputs = weights.length / length;
         Matrix matrix = new Matrix.Source(weights, 0, outputs, 1, length, outputs)
-                .pack(0, outputs, session.kernels(0), session.arena());
+                .pack(false, session.kernels(0), session.arena());
         int stride = Arena.padded(length);
         int rows = Split.wholeRows(area.width());
         session.reserveScratch(rows * (stride + outputs));

@@ -25,7 +25,10 @@ public interface Kernels {
     int PRIMING_CALLS = 1100;
 
     /** The outputs in the next panel of a {@link Matrix}, when this many remain. */
-    int panelWidth(int remaining);
+    int panelWidth(int remaining, boolean sparse);
+
+    /** Whether a product with this many outputs gains from inputs of zero, given a {@link Matrix} that is laid out for it. */
+    boolean skipsZeros(int outputs);
 
     /** The rows that make a product efficient. */
     int preferredRows();

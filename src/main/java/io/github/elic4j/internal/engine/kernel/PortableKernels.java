@@ -23,8 +23,13 @@ final class PortableKernels implements Kernels {
     }
 
     @Override
-    public int panelWidth(int remaining) {
+    public int panelWidth(int remaining, boolean sparse) {
         return remaining;
+    }
+
+    @Override
+    public boolean skipsZeros(int outputs) {
+        return false;
     }
 
     @Override

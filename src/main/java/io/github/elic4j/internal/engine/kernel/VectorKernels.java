@@ -15,9 +15,12 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
-    private static final int WIDEST = 4 * LANES;
     private static final int HALFWAY_ROW = INPUT_SIDE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
+
+    /** Nothing reads it. Storing to it keeps the compiler from dropping {@link #fetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private static int fetched;
 
     /** Holds a few patches between their two one-dimensional transforms, in the first-level cache. */
     private final Scratch room;
@@ -30,8 +33,13 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public int panelWidth(int remaining) {
-        return VectorProduct.widthAtOnce(remaining);
+    public int panelWidth(int remaining, boolean sparse) {
+        return sparse ? SparseProduct.widthAtOnce(remaining) : VectorProduct.widthAtOnce(remaining);
+    }
+
+    @Override
+    public boolean skipsZeros(int outputs) {
+        return SparseProduct.suits(outputs);
     }
 
     @Override
@@ -49,30 +57,36 @@ final class VectorKernels implements Kernels {
     public void prime() {
         int iterations = 16;
         int channels = 3 * LANES;
+        int widest = 12 * LANES;
         Slice dummy = new Arena(0).allocate(PLANES * iterations * LANES);
-        Finish finish = new Finish(new float[WIDEST], new float[WIDEST], 1);
+        Slice ones = new Arena(0).allocate(iterations);
+        Arrays.fill(ones.data(), ones.at(), ones.at() + iterations, 1);
+        Finish finish = new Finish(new float[widest], new float[widest], 1);
+        for (int width = panelWidth(widest, false); width > 0; width -= LANES) {
+            primeProduct(ones, new Matrix(dummy, iterations, width), finish);
+        }
         Slice[] rows = new Slice[INPUT_SIDE];
         Arrays.fill(rows, dummy);
         Taps taps = new Taps(dummy.data(), new int[TAPS * TAPS], finish.gain(), iterations * LANES);
         PatchRun patches = new PatchRun(rows, new int[INPUT_SIDE], 0, 1);
-        for (int call = 0; call < 8 * PRIMING_CALLS; call++) {
-            int kernel = call / PRIMING_CALLS;
-            switch (kernel) {
-                case 0, 1, 2, 3 ->
-                    multiply(
-                            dummy,
-                            0,
-                            ROWS,
-                            new Matrix(dummy, iterations, WIDEST - kernel * LANES),
-                            call % 2 == 0 ? null : dummy,
-                            dummy,
-                            WIDEST,
-                            finish);
-                case 4 -> weightsToPlanes(taps, dummy, 0);
-                case 5 -> toPlanes(patches, channels, dummy, channels);
-                case 6 -> fromPlanes(dummy, channels, channels, patches, finish);
+        for (int call = 0; call < 4 * PRIMING_CALLS; call++) {
+            switch (call / PRIMING_CALLS) {
+                case 0 -> weightsToPlanes(taps, dummy, 0);
+                case 1 -> toPlanes(patches, channels, dummy, channels);
+                case 2 -> fromPlanes(dummy, channels, channels, patches, finish);
                 default -> gate(dummy, dummy, dummy, iterations * LANES);
             }
+        }
+        for (int width = widest; skipsZeros(width); width -= 4 * LANES) {
+            primeProduct(ones, new Matrix(dummy, iterations, width, true), finish);
+        }
+    }
+
+    private void primeProduct(Slice a, Matrix zeros, Finish finish) {
+        Slice c = zeros.values();
+        // The sparse product has a call for each row.
+        for (int call = 0; call < PRIMING_CALLS / (zeros.sparse() ? ROWS : 1); call++) {
+            multiply(a, 0, ROWS, zeros, call % 2 == 0 ? null : c, c, zeros.outputs(), finish);
         }
     }
 
@@ -86,7 +100,27 @@ final class VectorKernels implements Kernels {
             Slice c,
             int cStride,
             @Nullable Finish finish) {
-        VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+        if (addend != null && finish != null) {
+            fetched = fetch(addend, rows * cStride);
+        }
+        if (b.sparse()) {
+            SparseProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+        } else {
+            VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+        }
+    }
+
+    /**
+     * Reads one value of each cache line. A residual's input was written several steps ago and has left the core's cache. Here its lines arrive
+     * many at a time, where each kernel would wait for its own few.
+     */
+    private static int fetch(Slice from, int length) {
+        int bits = 0;
+        float[] data = from.data();
+        for (int at = from.at(), end = at + length; at < end; at += Arena.LINE) {
+            bits |= Float.floatToRawIntBits(data[at]);
+        }
+        return bits;
     }
 
     @Override

@@ -21,10 +21,6 @@ final class VectorProduct {
     /** Rows to finish at a time, few enough to be in the first-level cache still. */
     private static final int FINISHED_ROWS = 32;
 
-    /** Nothing reads it. Storing to it keeps the compiler from dropping {@link #fetch}. */
-    @SuppressWarnings("UnusedVariable")
-    private static int fetched;
-
     private final float[] a;
     private final float[] b;
     private final float[] c;
@@ -61,9 +57,6 @@ final class VectorProduct {
             int cStride,
             @Nullable Finish finish) {
         VectorProduct product = new VectorProduct(a, aStride, b, start, c, cStride);
-        if (start != null && finish != null) {
-            fetched = fetch(start, rows * cStride);
-        }
         for (int column = 0, width; column < b.outputs(); column += width) {
             width = widthAtOnce(b.outputs() - column);
             int bAt = b.values().at() + column * b.inputs();
@@ -72,24 +65,11 @@ final class VectorProduct {
                 int cAt = c.at() + row * cStride + column;
                 int startAt = start == null ? 0 : start.at() + row * cStride + column;
                 product.sum(count, width, a.at() + row * aStride, bAt, startAt, cAt);
-                for (int i = 0; finish != null && i < width; i += LANES) {
-                    product.finish(count, cAt + i, column + i, finish);
+                if (finish != null) {
+                    finish(c.plus(row * cStride), cStride, count, column, column + width, finish);
                 }
             }
         }
-    }
-
-    /**
-     * Reads one value of each cache line. A residual's input was written several steps ago and has left the core's cache. Here its lines arrive
-     * many at a time, where each kernel would wait for its own few.
-     */
-    private static int fetch(Slice from, int length) {
-        int bits = 0;
-        float[] data = from.data();
-        for (int at = from.at(), end = at + length; at < end; at += Arena.LINE) {
-            bits |= Float.floatToRawIntBits(data[at]);
-        }
-        return bits;
     }
 
     private void sum(int rows, int width, int aAt, int bAt, int startAt, int cAt) {
@@ -106,11 +86,18 @@ final class VectorProduct {
         }
     }
 
-    private void finish(int rows, int first, int column, Finish finish) {
+    /** Finishes some columns of the first rows of c. */
+    static void finish(Slice c, int stride, int rows, int firstColumn, int endColumn, Finish finish) {
+        for (int column = firstColumn; column < endColumn; column += LANES) {
+            finishColumn(c.data(), c.at() + column, stride, rows, column, finish);
+        }
+    }
+
+    private static void finishColumn(float[] c, int first, int stride, int rows, int column, Finish finish) {
         FloatVector bias = fromArray(FLOATS, finish.bias(), column);
         FloatVector gain = fromArray(FLOATS, finish.gain(), column);
         FloatVector rectify = broadcast(FLOATS, finish.rectify());
-        for (int row = 0, at = first; row < rows; row++, at += cStride) {
+        for (int row = 0, at = first; row < rows; row++, at += stride) {
             FloatVector value = fromArray(FLOATS, c, at).add(bias).mul(gain);
             value.abs().fma(rectify, value).intoArray(c, at);
         }
