@@ -35,7 +35,7 @@ class SameBitsTest {
             strings = {
                 "-Dthreads=1",
                 VECTORS + " -Dthreads=7 -Delic4j.bandPatches=1",
-                VECTORS + " -XX:UseAVX=2",
+                VECTORS + " -XX:UseAVX=2 -XX:+UseCompactObjectHeaders",
                 VECTORS + " -XX:MaxVectorSize=16",
                 VECTORS + " -XX:-UseFMA",
                 VECTORS + " -XX:TieredStopAtLevel=1"

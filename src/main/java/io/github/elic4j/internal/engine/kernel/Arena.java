@@ -15,13 +15,13 @@ public final class Arena {
     /** The floats in a cache line, and in the widest vector. Every count of channels is padded to a multiple. */
     public static final int LINE = 16;
 
-    /** Each array has a line of zeros here, just past its 16-byte header, for reads outside a picture. */
-    static final int ZEROS = 12;
+    /** The first index of a large array that starts a cache line. */
+    static final int ALIGNED = LINE - Jvm.arrayHeaderBytes() / Float.BYTES;
 
-    /** And a line here for writes outside a picture. */
-    static final int TRASH = ZEROS + LINE;
+    /** Each array has a line here for writes outside a picture. */
+    static final int TRASH = ALIGNED;
 
-    /** An offset so low that clamping any sum with it leads to one of those two lines. */
+    /** An offset so low that any sum with it is negative. */
     public static final int OUTSIDE = -(1 << 30);
 
     /** To G1 an array is large from half a region on, and a large heap has regions of up to 32 MB. */

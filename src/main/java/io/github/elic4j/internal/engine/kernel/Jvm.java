@@ -26,6 +26,10 @@ public final class Jvm {
         return bytes == null ? 0 : (int) Math.min(Long.parseLong(bytes), 32 << 20);
     }
 
+    static int arrayHeaderBytes() {
+        return "true".equals(option("UseCompactObjectHeaders")) ? 12 : 16;
+    }
+
     /** They hold no state. Only an encoder asks, so a decoder never has them compiled. */
     public static Butterflies butterflies() {
         return newKernels(new Arena(0)) instanceof PortableKernels

@@ -21,7 +21,7 @@ final class Sums implements AutoCloseable {
     static final int TERMS = 3;
 
     /** Where the values start, here and in the lines that are read with these. */
-    static final int FIRST = Arena.ZEROS;
+    static final int FIRST = Arena.ALIGNED;
 
     private static final int REGION_BYTES = Jvm.regionBytes();
 

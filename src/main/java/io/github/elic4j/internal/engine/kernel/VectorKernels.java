@@ -15,7 +15,6 @@ final class VectorKernels implements Kernels {
             : FloatVector.SPECIES_PREFERRED;
     static final int LANES = FLOATS.length();
 
-    private static final int HALFWAY_ROW = INPUT_SIDE * LANES;
     private static final int HALFWAY_LENGTH = 6144;
 
     /** Nothing reads it. Storing to it keeps the compiler from dropping {@link #fetch}. */
@@ -26,6 +25,12 @@ final class VectorKernels implements Kernels {
     private final Scratch room;
 
     private Slice halfway;
+
+    /** Where the six inputs of a column are. Outside the picture they are these zeros. */
+    private final float[][] sources = new float[INPUT_SIDE][];
+
+    private final int[] starts = new int[INPUT_SIDE];
+    private float[] zeros = new float[0];
 
     VectorKernels(Arena arena) {
         room = new Scratch(arena);
@@ -183,39 +188,54 @@ final class VectorKernels implements Kernels {
         return Math.max(1, (HALFWAY_LENGTH / INPUT_SIDE / channels - (INPUT_SIDE - PATCH)) / PATCH);
     }
 
-    // These loops run over positions and channels as one, since C2 enters a short inner loop slowly.
-    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channels, int length) {
+    /** Takes columns that follow each other in memory together. */
+    private void inputColumns(Slice[] rows, int[] columns, int firstColumn, int channels, int rowLength) {
+        for (int done = 0, column = firstColumn; done < rowLength; ) {
+            int x = columns[column++];
+            int length = channels;
+            for (; done + length < rowLength && columns[column] == x + length; column++) {
+                length += channels;
+            }
+            if (zeros.length < length) {
+                zeros = new float[length];
+            }
+            for (int i = 0; i < INPUT_SIDE; i++) {
+                int at = rows[i].at() + x;
+                sources[i] = at < 0 ? zeros : rows[i].data();
+                starts[i] = Math.max(at, 0);
+            }
+            inputColumns(halfway.at() + done, length, rowLength);
+            done += length;
+        }
+    }
+
+    private void inputColumns(int first, int length, int rowLength) {
         FloatVector two = broadcast(FLOATS, 2f);
         FloatVector four = broadcast(FLOATS, 4f);
         FloatVector minusTwo = broadcast(FLOATS, -2f);
         FloatVector minusFour = broadcast(FLOATS, -4f);
         float[] out = halfway.data();
-        for (int at = halfway.at(), end = at + length, column = firstColumn, c = 0; at < end; at += LANES) {
-            int x = columns[column] + c;
-            FloatVector d0 = fromArray(FLOATS, rows[0].data(), Math.max(rows[0].at() + x, Arena.ZEROS));
-            FloatVector d1 = fromArray(FLOATS, rows[1].data(), Math.max(rows[1].at() + x, Arena.ZEROS));
-            FloatVector d2 = fromArray(FLOATS, rows[2].data(), Math.max(rows[2].at() + x, Arena.ZEROS));
-            FloatVector d3 = fromArray(FLOATS, rows[3].data(), Math.max(rows[3].at() + x, Arena.ZEROS));
-            FloatVector d4 = fromArray(FLOATS, rows[4].data(), Math.max(rows[4].at() + x, Arena.ZEROS));
-            FloatVector d5 = fromArray(FLOATS, rows[5].data(), Math.max(rows[5].at() + x, Arena.ZEROS));
+        for (int i = 0; i < length; i += LANES) {
+            FloatVector d0 = fromArray(FLOATS, sources[0], starts[0] + i);
+            FloatVector d1 = fromArray(FLOATS, sources[1], starts[1] + i);
+            FloatVector d2 = fromArray(FLOATS, sources[2], starts[2] + i);
+            FloatVector d3 = fromArray(FLOATS, sources[3], starts[3] + i);
+            FloatVector d4 = fromArray(FLOATS, sources[4], starts[4] + i);
+            FloatVector d5 = fromArray(FLOATS, sources[5], starts[5] + i);
             FloatVector p = d2.fma(minusFour, d4);
             FloatVector q = d1.fma(minusFour, d3);
             FloatVector r = d4.sub(d2);
             FloatVector s = d3.sub(d1);
-            d0.sub(d2).fma(four, r).intoArray(out, at);
-            p.add(q).intoArray(out, at + length);
-            p.sub(q).intoArray(out, at + 2 * length);
-            s.fma(two, r).intoArray(out, at + 3 * length);
-            s.fma(minusTwo, r).intoArray(out, at + 4 * length);
-            s.fma(minusFour, d5.sub(d3)).intoArray(out, at + 5 * length);
-            c += LANES;
-            if (c == channels) {
-                c = 0;
-                column++;
-            }
+            d0.sub(d2).fma(four, r).intoArray(out, first + i);
+            p.add(q).intoArray(out, first + i + rowLength);
+            p.sub(q).intoArray(out, first + i + 2 * rowLength);
+            s.fma(two, r).intoArray(out, first + i + 3 * rowLength);
+            s.fma(minusTwo, r).intoArray(out, first + i + 4 * rowLength);
+            s.fma(minusFour, d5.sub(d3)).intoArray(out, first + i + 5 * rowLength);
         }
     }
 
+    // This loop runs over positions and channels as one, since C2 enters a short inner loop slowly.
     private void inputRow(int first, int channels, int length, float[] out, int firstOut, int planeStride) {
         FloatVector two = broadcast(FLOATS, 2f);
         FloatVector four = broadcast(FLOATS, 4f);
@@ -249,22 +269,37 @@ final class VectorKernels implements Kernels {
 
     @Override
     public void fromPlanes(Slice planes, int planeStride, int channels, PatchRun out, Finish finish) {
-        for (int patch = 0; patch < out.count(); patch++) {
-            for (int c = 0; c < channels; c += LANES) {
-                outputColumns(planes.data(), planes.at() + patch * channels + c, planeStride);
-                outputRows(out.rows(), out.columns(), PATCH * (out.first() + patch), c, finish);
+        for (int patch = 0, count; patch < out.count(); patch += count) {
+            count = Math.min(out.count() - patch, patchesAtOnce(channels));
+            int length = count * channels;
+            for (int j = 0; j < INPUT_SIDE; j++) {
+                outputColumn(
+                        planes.plus(j * planeStride + patch * channels),
+                        INPUT_SIDE * planeStride,
+                        halfway.at() + j * length,
+                        length);
+            }
+            for (int i = 0; i < PATCH; i++) {
+                outputRow(
+                        halfway.at() + i * INPUT_SIDE * length,
+                        length,
+                        channels,
+                        out.rows()[i],
+                        out.columns(),
+                        PATCH * (out.first() + patch),
+                        finish);
             }
         }
     }
 
-    private void outputColumns(float[] in, int first, int planeStride) {
+    private void outputColumn(Slice planes, int step, int firstOut, int length) {
         FloatVector two = broadcast(FLOATS, 2f);
         FloatVector four = broadcast(FLOATS, 4f);
         FloatVector eight = broadcast(FLOATS, 8f);
         float[] out = halfway.data();
-        int step = INPUT_SIDE * planeStride;
-        for (int j = 0; j < INPUT_SIDE; j++) {
-            int from = first + j * planeStride;
+        float[] in = planes.data();
+        int rowLength = INPUT_SIDE * length;
+        for (int from = planes.at(), end = from + length, shift = firstOut - from; from < end; from += LANES) {
             FloatVector m1 = fromArray(FLOATS, in, from + step);
             FloatVector m2 = fromArray(FLOATS, in, from + 2 * step);
             FloatVector m3 = fromArray(FLOATS, in, from + 3 * step);
@@ -273,28 +308,29 @@ final class VectorKernels implements Kernels {
             FloatVector q = m1.sub(m2);
             FloatVector r = m3.add(m4);
             FloatVector s = m3.sub(m4);
-            int at = halfway.at() + j * LANES;
+            int at = from + shift;
             fromArray(FLOATS, in, from).add(p).add(r).intoArray(out, at);
-            s.fma(two, q).intoArray(out, at + HALFWAY_ROW);
-            r.fma(four, p).intoArray(out, at + 2 * HALFWAY_ROW);
-            s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * step)).intoArray(out, at + 3 * HALFWAY_ROW);
+            s.fma(two, q).intoArray(out, at + rowLength);
+            r.fma(four, p).intoArray(out, at + 2 * rowLength);
+            s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * step)).intoArray(out, at + 3 * rowLength);
         }
     }
 
-    private void outputRows(Slice[] rows, int[] columns, int firstColumn, int channel, Finish finish) {
+    private void outputRow(
+            int first, int length, int channels, Slice row, int[] columns, int firstColumn, Finish finish) {
         FloatVector two = broadcast(FLOATS, 2f);
         FloatVector four = broadcast(FLOATS, 4f);
         FloatVector eight = broadcast(FLOATS, 8f);
         FloatVector rectify = broadcast(FLOATS, finish.rectify());
-        FloatVector biases = fromArray(FLOATS, finish.bias(), channel);
-        FloatVector gains = fromArray(FLOATS, finish.gain(), channel);
         float[] in = halfway.data();
-        for (int i = 0; i < PATCH; i++) {
-            int from = halfway.at() + i * HALFWAY_ROW;
-            FloatVector m1 = fromArray(FLOATS, in, from + LANES);
-            FloatVector m2 = fromArray(FLOATS, in, from + 2 * LANES);
-            FloatVector m3 = fromArray(FLOATS, in, from + 3 * LANES);
-            FloatVector m4 = fromArray(FLOATS, in, from + 4 * LANES);
+        float[] out = row.data();
+        for (int from = first, column = firstColumn, channel = 0; from < first + length; from += LANES) {
+            FloatVector biases = fromArray(FLOATS, finish.bias(), channel);
+            FloatVector gains = fromArray(FLOATS, finish.gain(), channel);
+            FloatVector m1 = fromArray(FLOATS, in, from + length);
+            FloatVector m2 = fromArray(FLOATS, in, from + 2 * length);
+            FloatVector m3 = fromArray(FLOATS, in, from + 3 * length);
+            FloatVector m4 = fromArray(FLOATS, in, from + 4 * length);
             FloatVector p = m1.add(m2).add(biases);
             FloatVector q = m1.sub(m2).add(biases);
             FloatVector r = m3.add(m4);
@@ -302,14 +338,19 @@ final class VectorKernels implements Kernels {
             FloatVector y0 = fromArray(FLOATS, in, from).add(p).add(r).mul(gains);
             FloatVector y1 = s.fma(two, q).mul(gains);
             FloatVector y2 = r.fma(four, p).mul(gains);
-            FloatVector y3 =
-                    s.fma(eight, q).add(fromArray(FLOATS, in, from + 5 * LANES)).mul(gains);
-            float[] out = rows[i].data();
-            int at = rows[i].at() + channel;
-            y0.abs().fma(rectify, y0).intoArray(out, Math.max(at + columns[firstColumn], Arena.TRASH));
-            y1.abs().fma(rectify, y1).intoArray(out, Math.max(at + columns[firstColumn + 1], Arena.TRASH));
-            y2.abs().fma(rectify, y2).intoArray(out, Math.max(at + columns[firstColumn + 2], Arena.TRASH));
-            y3.abs().fma(rectify, y3).intoArray(out, Math.max(at + columns[firstColumn + 3], Arena.TRASH));
+            FloatVector y3 = s.fma(eight, q)
+                    .add(fromArray(FLOATS, in, from + 5 * length))
+                    .mul(gains);
+            int at = row.at() + channel;
+            y0.abs().fma(rectify, y0).intoArray(out, Math.max(at + columns[column], Arena.TRASH));
+            y1.abs().fma(rectify, y1).intoArray(out, Math.max(at + columns[column + 1], Arena.TRASH));
+            y2.abs().fma(rectify, y2).intoArray(out, Math.max(at + columns[column + 2], Arena.TRASH));
+            y3.abs().fma(rectify, y3).intoArray(out, Math.max(at + columns[column + 3], Arena.TRASH));
+            channel += LANES;
+            if (channel == channels) {
+                channel = 0;
+                column += PATCH;
+            }
         }
     }
 
