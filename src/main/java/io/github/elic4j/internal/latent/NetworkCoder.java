@@ -66,6 +66,16 @@ public final class NetworkCoder {
         return engine.network();
     }
 
+    /** Lays out the weights that the first encode would, on this thread. */
+    public void packForEncoding() {
+        Architecture architecture = network().architecture();
+        try (Workers alone = new Workers(Runnable::run, 1);
+                Session session = engine.open(Quality.SINGLE_RATE, alone)) {
+            session.pack(architecture.analysis().convs());
+            session.pack(architecture.entropyModel().convs());
+        }
+    }
+
     /** Encodes as the header says. With an observer it also runs the open loop. */
     public void encode(
             Header header, RgbSource picture, Workers workers, @Nullable LatentObserver observer, CodedTile out)

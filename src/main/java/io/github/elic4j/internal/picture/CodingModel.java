@@ -85,9 +85,9 @@ public final class CodingModel {
         return coder;
     }
 
-    /** For a command that has a picture to read first. A failure shows when the model is used. */
+    /** For a command that has a picture to read first, on one core, before it encodes. A failure shows when the model is used. */
     public void loadInBackground() {
-        Thread thread = new Thread(new FutureTask<>(this::coder), "elic4j-loader");
+        Thread thread = new Thread(new FutureTask<>(() -> coder().packForEncoding(), null), "elic4j-loader");
         thread.setDaemon(true);
         thread.start();
     }

@@ -39,12 +39,12 @@ final class VectorKernels implements Kernels {
 
     @Override
     public int panelWidth(int remaining, boolean sparse) {
-        return sparse ? SparseProduct.widthAtOnce(remaining) : VectorProduct.widthAtOnce(remaining);
+        return sparse ? VectorSparseProduct.widthAtOnce(remaining) : VectorProduct.widthAtOnce(remaining);
     }
 
     @Override
     public boolean skipsZeros(int outputs) {
-        return SparseProduct.suits(outputs);
+        return VectorSparseProduct.suits(outputs);
     }
 
     @Override
@@ -64,10 +64,11 @@ final class VectorKernels implements Kernels {
         int channels = 3 * LANES;
         int widest = 12 * LANES;
         Slice dummy = new Arena(0).allocate(PLANES * iterations * LANES);
-        Slice ones = new Arena(0).allocate(iterations);
-        Arrays.fill(ones.data(), ones.at(), ones.at() + iterations, 1);
+        Slice ones = new Arena(0).allocate(ROWS * iterations);
+        // The last row stays zero: a case that C2 has not seen would make it compile the kernel again.
+        Arrays.fill(ones.data(), ones.at(), ones.at() + (ROWS - 1) * iterations, 1);
         Finish finish = new Finish(new float[widest], new float[widest], 1);
-        for (int width = panelWidth(widest, false); width > 0; width -= LANES) {
+        for (int width = panelWidth(widest, false); width > 0; width -= Arena.LINE) {
             primeProduct(ones, new Matrix(dummy, iterations, width), finish);
         }
         Slice[] rows = new Slice[INPUT_SIDE];
@@ -91,7 +92,15 @@ final class VectorKernels implements Kernels {
         Slice c = zeros.values();
         // The sparse product has a call for each row.
         for (int call = 0; call < PRIMING_CALLS / (zeros.sparse() ? ROWS : 1); call++) {
-            multiply(a, 0, ROWS, zeros, call % 2 == 0 ? null : c, c, zeros.outputs(), finish);
+            multiply(
+                    a,
+                    zeros.inputs(),
+                    ROWS,
+                    zeros,
+                    call % 2 == 0 ? null : c,
+                    c,
+                    zeros.outputs(),
+                    call % 3 == 0 ? null : finish);
         }
     }
 
@@ -109,7 +118,7 @@ final class VectorKernels implements Kernels {
             fetched = fetch(addend, rows * cStride);
         }
         if (b.sparse()) {
-            SparseProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
+            VectorSparseProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
         } else {
             VectorProduct.multiply(a, aStride, rows, b, addend, c, cStride, finish);
         }

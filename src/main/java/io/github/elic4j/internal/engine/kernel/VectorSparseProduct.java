@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A matrix product on the Vector API that passes over inputs of zero. After a ReLU those are more than half, and leaving them out changes no
  * bit. Each row has its own zeros, so it takes one row at a time, by eight or twelve vectors.
  */
-final class SparseProduct {
+final class VectorSparseProduct {
     /** Each weight is loaded for one multiplication only, so those in use must be in the first-level cache. */
     private static final int INPUTS_AT_ONCE = 48;
 
@@ -23,7 +23,7 @@ final class SparseProduct {
     private final float[] b;
     private final float[] c;
 
-    private SparseProduct(Slice a, Matrix b, Slice c) {
+    private VectorSparseProduct(Slice a, Matrix b, Slice c) {
         this.a = a.data();
         this.b = b.values().data();
         this.c = c.data();
@@ -48,7 +48,7 @@ final class SparseProduct {
             Slice c,
             int cStride,
             @Nullable Finish finish) {
-        SparseProduct product = new SparseProduct(a, b, c);
+        VectorSparseProduct product = new VectorSparseProduct(a, b, c);
         long[] present = new long[ROWS_AT_ONCE];
         for (int row = 0; row < rows; row += ROWS_AT_ONCE) {
             int count = Math.min(ROWS_AT_ONCE, rows - row);
