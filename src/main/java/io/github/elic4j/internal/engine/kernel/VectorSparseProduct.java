@@ -22,8 +22,15 @@ final class VectorSparseProduct {
     private final float[] a;
     private final float[] b;
     private final float[] c;
+    private final Matrix matrix;
+    private final int aStride;
+    private final int cStride;
+    private final long[] present = new long[ROWS_AT_ONCE];
 
-    private VectorSparseProduct(Slice a, Matrix b, Slice c) {
+    private VectorSparseProduct(Slice a, int aStride, Matrix b, Slice c, int cStride) {
+        this.aStride = aStride;
+        this.cStride = cStride;
+        this.matrix = b;
         this.a = a.data();
         this.b = b.values().data();
         this.c = c.data();
@@ -48,21 +55,20 @@ final class VectorSparseProduct {
             Slice c,
             int cStride,
             @Nullable Finish finish) {
-        VectorSparseProduct product = new VectorSparseProduct(a, b, c);
-        long[] present = new long[ROWS_AT_ONCE];
+        VectorSparseProduct product = new VectorSparseProduct(a, aStride, b, c, cStride);
+        float[] start = addend == null ? null : addend.data();
+        int startAt = addend == null ? 0 : addend.at();
         for (int row = 0; row < rows; row += ROWS_AT_ONCE) {
             int count = Math.min(ROWS_AT_ONCE, rows - row);
-            Slice sums = c.plus(row * cStride);
-            for (int input = 0; input < b.inputs(); input += INPUTS_AT_ONCE) {
-                int aAt = a.at() + row * aStride + input;
-                for (int i = 0; i < count; i++) {
-                    present[i] = product.present(aAt + i * aStride, Math.min(INPUTS_AT_ONCE, b.inputs() - input));
-                }
-                Slice start = input > 0 ? sums : addend == null ? null : addend.plus(row * cStride);
-                product.add(present, count, aAt, aStride, b, input, start, sums.at(), cStride);
+            int aAt = a.at() + row * aStride;
+            int cAt = c.at() + row * cStride;
+            // Arrays and indices, not one of several slices: C2 of JDK 25.0.3 can lose an object that is chosen so.
+            product.add(count, 0, aAt, start, startAt + row * cStride, cAt);
+            for (int input = INPUTS_AT_ONCE; input < b.inputs(); input += INPUTS_AT_ONCE) {
+                product.add(count, input, aAt + input, c.data(), cAt, cAt);
             }
             if (finish != null) {
-                VectorProduct.finish(sums, cStride, count, 0, b.outputs(), finish);
+                VectorProduct.finish(c.plus(row * cStride), cStride, count, 0, b.outputs(), finish);
             }
         }
     }
@@ -76,32 +82,25 @@ final class VectorSparseProduct {
         return bits & -1L >>> Long.SIZE - count;
     }
 
-    private void add(
-            long[] present,
-            int rows,
-            int aAt,
-            int aStride,
-            Matrix weights,
-            int input,
-            @Nullable Slice start,
-            int cAt,
-            int cStride) {
-        float[] from = start == null ? null : start.data();
-        int fromAt = start == null ? 0 : start.at();
-        for (int column = 0, width; column < weights.outputs(); column += width) {
-            width = widthAtOnce(weights.outputs() - column);
-            int bAt = weights.values().at() + column * weights.inputs() + input * width;
+    /** Adds the next few inputs, from {@code input} on, to the sums of some rows. */
+    private void add(int rows, int input, int aAt, float @Nullable [] start, int startAt, int cAt) {
+        for (int row = 0; row < rows; row++) {
+            present[row] = present(aAt + row * aStride, Math.min(INPUTS_AT_ONCE, matrix.inputs() - input));
+        }
+        for (int column = 0, width; column < matrix.outputs(); column += width) {
+            width = widthAtOnce(matrix.outputs() - column);
+            int bAt = matrix.values().at() + column * matrix.inputs() + input * width;
             for (int row = 0, at = column; row < rows; row++, at += cStride) {
                 if (width == 12 * LANES) {
-                    twelveVectors(present[row], aAt + row * aStride, bAt, from, fromAt + at, cAt + at);
+                    twelveVectors(present[row], aAt + row * aStride, bAt, start, startAt + at, cAt + at);
                 } else {
-                    eightVectors(present[row], aAt + row * aStride, bAt, from, fromAt + at, cAt + at);
+                    eightVectors(present[row], aAt + row * aStride, bAt, start, startAt + at, cAt + at);
                 }
             }
         }
     }
 
-    private void twelveVectors(long present, int aAt, int bAt, float @Nullable [] start, int startAt, int cAt) {
+    private void twelveVectors(long inputs, int aAt, int bAt, float @Nullable [] start, int startAt, int cAt) {
         FloatVector zero = broadcast(FLOATS, 0f);
         FloatVector c0 = zero;
         FloatVector c1 = zero;
@@ -129,7 +128,7 @@ final class VectorSparseProduct {
             c10 = fromArray(FLOATS, start, startAt + 10 * LANES);
             c11 = fromArray(FLOATS, start, startAt + 11 * LANES);
         }
-        for (long left = present; left != 0; left &= left - 1) {
+        for (long left = inputs; left != 0; left &= left - 1) {
             int k = Long.numberOfTrailingZeros(left);
             int weights = bAt + k * 12 * LANES;
             FloatVector x = broadcast(FLOATS, a[aAt + k]);
@@ -160,7 +159,7 @@ final class VectorSparseProduct {
         c11.intoArray(c, cAt + 11 * LANES);
     }
 
-    private void eightVectors(long present, int aAt, int bAt, float @Nullable [] start, int startAt, int cAt) {
+    private void eightVectors(long inputs, int aAt, int bAt, float @Nullable [] start, int startAt, int cAt) {
         FloatVector zero = broadcast(FLOATS, 0f);
         FloatVector c0 = zero;
         FloatVector c1 = zero;
@@ -180,7 +179,7 @@ final class VectorSparseProduct {
             c6 = fromArray(FLOATS, start, startAt + 6 * LANES);
             c7 = fromArray(FLOATS, start, startAt + 7 * LANES);
         }
-        for (long left = present; left != 0; left &= left - 1) {
+        for (long left = inputs; left != 0; left &= left - 1) {
             int k = Long.numberOfTrailingZeros(left);
             int weights = bAt + k * 8 * LANES;
             FloatVector x = broadcast(FLOATS, a[aAt + k]);
