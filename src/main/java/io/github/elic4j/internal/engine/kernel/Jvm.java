@@ -40,7 +40,7 @@ public final class Jvm {
     private static Function<Arena, Kernels> chooseKernels() {
         Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
         if (vectors.isEmpty()) {
-            return portable("start Java with --add-modules jdk.incubator.vector for more than twice the speed");
+            return portable("start Java with --add-modules jdk.incubator.vector for about twice the speed");
         }
         String obstacle = obstacleToVectors(Jvm::option);
         if (obstacle != null) {
