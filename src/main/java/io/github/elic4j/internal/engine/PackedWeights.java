@@ -8,8 +8,10 @@ import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
@@ -20,11 +22,20 @@ final class PackedWeights {
     private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
     private final Map<String, Latest> finishes = new ConcurrentHashMap<>();
 
+    /** The names of the convolutions whose inputs come from a ReLU. */
+    private final Set<String> afterRelu = new HashSet<>();
+
     /** Most programs keep to one quality, so that of the last call is kept. */
     private record Latest(Quality quality, Finish finish) {}
 
     PackedWeights(Network network) {
         this.network = network;
+        List<Conv> convs = network.architecture().convs();
+        for (int i = 1; i < convs.size(); i++) {
+            if (convs.get(i - 1).relu()) {
+                afterRelu.add(convs.get(i).name());
+            }
+        }
     }
 
     boolean has(Conv conv) {
@@ -56,19 +67,9 @@ final class PackedWeights {
             if (first > 0) {
                 parts.add(weights.source(0, 0, 0, first).pack(false, kernels, arena));
             }
-            parts.add(weights.source(0, 0, first, conv.in() - first).pack(followsRelu(conv), kernels, arena));
+            parts.add(weights.source(0, 0, first, conv.in() - first).pack(afterRelu.contains(name), kernels, arena));
             return parts;
         });
-    }
-
-    private boolean followsRelu(Conv conv) {
-        List<Conv> all = network.architecture().convs();
-        for (int i = 1; i < all.size(); i++) {
-            if (all.get(i).name().equals(conv.name())) {
-                return all.get(i - 1).relu();
-            }
-        }
-        return false;
     }
 
     Finish finish(Conv conv, Quality quality, boolean relu) {
