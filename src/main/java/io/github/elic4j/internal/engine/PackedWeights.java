@@ -4,7 +4,12 @@ import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Finish;
 import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.engine.kernel.Matrix;
+import io.github.elic4j.internal.model.Architecture;
+import io.github.elic4j.internal.model.Layer;
+import io.github.elic4j.internal.model.Layer.Attention;
 import io.github.elic4j.internal.model.Layer.Conv;
+import io.github.elic4j.internal.model.Layer.Residual;
+import io.github.elic4j.internal.model.Layer.Sequence;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
 import java.util.ArrayList;
@@ -30,12 +35,38 @@ final class PackedWeights {
 
     PackedWeights(Network network) {
         this.network = network;
-        List<Conv> convs = network.architecture().convs();
-        for (int i = 1; i < convs.size(); i++) {
-            if (convs.get(i - 1).relu()) {
-                afterRelu.add(convs.get(i).name());
+        Architecture architecture = network.architecture();
+        findAfterRelu(architecture.analysis(), false);
+        findAfterRelu(architecture.synthesis(), false);
+        findAfterRelu(architecture.entropyModel(), false);
+    }
+
+    /** Takes whether the layer's input comes from a ReLU, and returns whether its output does. */
+    private boolean findAfterRelu(Layer layer, boolean rectified) {
+        return switch (layer) {
+            case Conv conv -> {
+                if (rectified) {
+                    afterRelu.add(conv.name());
+                }
+                yield conv.relu();
             }
-        }
+            case Sequence sequence -> {
+                boolean last = rectified;
+                for (Layer inner : sequence.layers()) {
+                    last = findAfterRelu(inner, last);
+                }
+                yield last;
+            }
+            case Residual residual -> {
+                findAfterRelu(Sequence.of(residual.reduce(), residual.middle(), residual.expand()), rectified);
+                yield residual.relu();
+            }
+            case Attention attention -> {
+                findAfterRelu(attention.trunk(), rectified);
+                findAfterRelu(attention.gate(), rectified);
+                yield false;
+            }
+        };
     }
 
     boolean has(Conv conv) {

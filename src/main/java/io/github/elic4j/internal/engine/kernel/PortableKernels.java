@@ -29,7 +29,7 @@ final class PortableKernels implements Kernels {
 
     @Override
     public boolean skipsZeros(int outputs) {
-        return false;
+        return true;
     }
 
     @Override

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * sides, along the rows.
  */
 final class PortableProduct {
-    /** The terms at hand at a time. They are the first lines. */
-    private static final int TERMS = 32 * Sums.TERMS;
+    /** The terms at hand at a time. They are the first lines, and one of zeros follows them. */
+    private static final int TERMS = Sums.MAX_TERMS;
 
-    private static final int BIAS = TERMS;
-    private static final int GAIN = TERMS + 1;
+    private static final int BIAS = TERMS + 1;
+    private static final int GAIN = TERMS + 2;
 
     /** From this line on, columns of the result wait to be turned back. */
-    private static final int COLUMNS = TERMS + 2;
+    private static final int COLUMNS = TERMS + 3;
 
     private static final int MAX_COLUMNS = 384;
 
@@ -60,7 +60,13 @@ final class PortableProduct {
                     float[][] all = lines.atLeast(COLUMNS + (alongRows ? width : 0));
                     Block block = new Block(
                             sums, all, result, alongRows ? width : height, alongRows ? height : width, output);
-                    block.compute(start, alongRows ? right : left, alongRows ? left : right, b.inputs(), finish);
+                    block.compute(
+                            start,
+                            alongRows ? right : left,
+                            alongRows ? left : right,
+                            b.inputs(),
+                            b.sparse() && !alongRows,
+                            finish);
                 }
             }
         }
@@ -68,7 +74,8 @@ final class PortableProduct {
 
     /** A part of the result, from {@code firstOutput} on, as {@code count} lines of this length. */
     private record Block(Sums sums, float[][] all, Grid result, int count, int length, int firstOutput) {
-        void compute(@Nullable Grid start, Grid weights, Grid terms, int inputs, @Nullable Finish finish) {
+        void compute(
+                @Nullable Grid start, Grid weights, Grid terms, int inputs, boolean sparse, @Nullable Finish finish) {
             if (start != null && result.transposed()) {
                 start.load(0, all, COLUMNS, count, length);
             } else if (finish != null && !result.transposed()) {
@@ -78,9 +85,7 @@ final class PortableProduct {
             for (int first = 0; first < inputs; first += TERMS) {
                 int atHand = Math.min(TERMS, inputs - first);
                 terms.load(first, all, 0, atHand, length);
-                for (int spare = atHand; spare % Sums.TERMS != 0; spare++) {
-                    Arrays.fill(all[spare], 0);
-                }
+                Arrays.fill(all[atHand], 0, FIRST + length, 0);
                 for (int line = 0; line < count; line += Sums.COUNT) {
                     fetch(first == 0 ? start : result, line);
                     sums.add(
@@ -90,7 +95,8 @@ final class PortableProduct {
                             weights.data(),
                             weights.at(line, first),
                             weights.lineStep(),
-                            weights.valueStep());
+                            weights.valueStep(),
+                            sparse);
                     putBack(line, first + atHand == inputs ? finish : null);
                 }
             }

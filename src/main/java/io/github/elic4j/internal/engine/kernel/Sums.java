@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /**
  * Four lines that the portable product adds into, and its innermost loops.
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Sums implements AutoCloseable {
     static final int COUNT = 4;
     static final int TERMS = 3;
+    static final int MAX_TERMS = 32 * TERMS;
 
     /** Where the values start, here and in the lines that are read with these. */
     static final int FIRST = Arena.ALIGNED;
@@ -31,7 +33,10 @@ final class Sums implements AutoCloseable {
     private static final AtomicInteger IN_USE = new AtomicInteger();
     private static final Deque<SoftReference<Sums>> IDLE = new ConcurrentLinkedDeque<>();
 
+    private static final int[] ALL = IntStream.range(0, MAX_TERMS + TERMS).toArray();
+
     private final float[][] lines;
+    private final int[] chosen = new int[ALL.length];
 
     private Sums(int length) {
         lines = new float[COUNT][Math.max(length, FIRST + Lines.LENGTH)];
@@ -70,21 +75,32 @@ final class Sums implements AutoCloseable {
     }
 
     /**
-     * Adds {@code count} terms, {@link #TERMS} at a time, which is the quickest shape whose weights nearly fit in 16 registers. The terms
-     * past the last must be lines of zeros.
+     * Adds {@code count} terms, {@link #TERMS} at a time, which is the quickest shape whose weights nearly fit in 16 registers. The term
+     * past the last must be a line of zeros.
      *
      * @param weights the weight of sum s and term t is at {@code at + s * sumStep + t * termStep}
+     * @param sparse whether so many weights are zero that it pays to look for terms that add nothing
      */
-    void add(float[][] terms, int count, int length, float[] weights, int at, int sumStep, int termStep) {
+    void add(
+            float[][] terms,
+            int count,
+            int length,
+            float[] weights,
+            int at,
+            int sumStep,
+            int termStep,
+            boolean sparse) {
+        int used = sparse ? chooseTerms(count, weights, at, sumStep, termStep) : count;
+        int[] order = sparse ? chosen : ALL;
         float[] s0 = lines[0];
         float[] s1 = lines[1];
         float[] s2 = lines[2];
         float[] s3 = lines[3];
         int end = FIRST + length;
-        for (int term = 0; term < count; term += TERMS) {
-            int first = at + term * termStep;
-            int second = at + Math.min(term + 1, count - 1) * termStep;
-            int third = at + Math.min(term + 2, count - 1) * termStep;
+        for (int term = 0; term < used; term += TERMS) {
+            int first = at + order[term] * termStep;
+            int second = at + Math.min(order[term + 1], count - 1) * termStep;
+            int third = at + Math.min(order[term + 2], count - 1) * termStep;
             float w00 = weights[first];
             float w01 = weights[second];
             float w02 = weights[third];
@@ -97,9 +113,9 @@ final class Sums implements AutoCloseable {
             float w30 = weights[first + 3 * sumStep];
             float w31 = weights[second + 3 * sumStep];
             float w32 = weights[third + 3 * sumStep];
-            float[] t0 = terms[term];
-            float[] t1 = terms[term + 1];
-            float[] t2 = terms[term + 2];
+            float[] t0 = terms[order[term]];
+            float[] t1 = terms[Math.min(order[term + 1], count)];
+            float[] t2 = terms[Math.min(order[term + 2], count)];
             for (int i = FIRST - 1; i < end; i++) {
                 float x0 = t0[i];
                 float x1 = t1[i];
@@ -110,6 +126,22 @@ final class Sums implements AutoCloseable {
                 s3[i] = fma(x2, w32, fma(x1, w31, fma(x0, w30, s3[i])));
             }
         }
+    }
+
+    /** Lists the terms that have a weight other than zero, without a branch that the processor would have to guess. */
+    private int chooseTerms(int count, float[] weights, int at, int sumStep, int termStep) {
+        int used = 0;
+        for (int term = 0, i = at; term < count; term++, i += termStep) {
+            int bits = Float.floatToRawIntBits(weights[i])
+                    | Float.floatToRawIntBits(weights[i + sumStep])
+                    | Float.floatToRawIntBits(weights[i + 2 * sumStep])
+                    | Float.floatToRawIntBits(weights[i + 3 * sumStep]);
+            chosen[used] = term;
+            used += -(bits & Integer.MAX_VALUE) >>> 31;
+        }
+        chosen[used] = count;
+        chosen[used + 1] = count;
+        return used;
     }
 
     /** A {@link Finish} for a line that is one output's. */
