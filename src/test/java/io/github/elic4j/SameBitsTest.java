@@ -3,6 +3,16 @@ package io.github.elic4j;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.elic4j.internal.engine.Analysis;
+import io.github.elic4j.internal.engine.Engine;
+import io.github.elic4j.internal.engine.FeatureMap;
+import io.github.elic4j.internal.engine.Maps;
+import io.github.elic4j.internal.engine.Session;
+import io.github.elic4j.internal.model.BuiltIn;
+import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.pixels.PixelReader;
+import io.github.elic4j.internal.pixels.Rect;
+import io.github.elic4j.internal.runtime.Workers;
 import io.github.elic4j.rate.Metrics;
 import io.github.elic4j.testing.Jvms;
 import io.github.elic4j.testing.Samples;
@@ -68,6 +78,7 @@ class SameBitsTest {
         hashes.addAll(List.of(Arrays.hashCode(tall), pixels(codec, tall)));
         // A score target's bytes depend on every bit of the score.
         hashes.add(Double.hashCode(Metrics.ssimulacra2(photo, codec.decode(encoded))));
+        hashes.add(cornerOfALargePicture(threads));
         try (Stream<Path> files = Files.walk(Path.of("testdata/format"))) {
             for (Path file :
                     files.filter(f -> f.toString().endsWith(".elic")).sorted().toList()) {
@@ -75,6 +86,20 @@ class SameBitsTest {
             }
         }
         return hashes.toString();
+    }
+
+    /** Only a large picture takes the merged first layers, and a whole one would be slow under some of these flags. */
+    private static int cornerOfALargePicture(int threads) throws IOException {
+        try (Workers workers = new Workers(Workers.daemonExecutor(), threads);
+                Session session = new Engine(BuiltIn.COMPACT.network(), null).open(Quality.of(83), workers)) {
+            FeatureMap y = new Analysis(
+                            session,
+                            Rect.ofSize(4096, 4096),
+                            Rect.ofSize(32, 32),
+                            PixelReader.of(Samples.photo(32, 32)))
+                    .rows(0, 2);
+            return Arrays.hashCode(Maps.planar(2, 2, y.channels(), (i, j, c) -> y.get(i, j, c) + 0f));
+        }
     }
 
     private static int pixels(ElicCodec codec, byte[] file) throws IOException {

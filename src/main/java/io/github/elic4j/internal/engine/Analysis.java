@@ -14,6 +14,9 @@ public final class Analysis {
     /** The channels of a position that holds 2x2 pixels. */
     static final int FOLDED = 4 * RGB;
 
+    /** A {@link MergedStem} is made anew for each quality. From about this size on, one picture pays for that. */
+    private static final int MERGED_FROM_PIXELS = 1 << 18;
+
     private final Pipeline pipeline;
     private final Workers workers;
     private final RgbSource picture;
@@ -21,8 +24,11 @@ public final class Analysis {
     private final float[] levels = new float[256];
     private final byte[][] lines;
 
-    /** @param pixels the whole picture, or some of its columns from the corner of a patch of y on; see {@link #margin} */
-    public Analysis(Session session, Rect pixels, RgbSource picture) {
+    /**
+     * @param whole all of the picture
+     * @param pixels that again, or some of its columns from the corner of a patch of y on; see {@link #margin}
+     */
+    public Analysis(Session session, Rect whole, Rect pixels, RgbSource picture) {
         this.workers = session.workers();
         this.picture = picture;
         this.pixels = pixels;
@@ -32,11 +38,18 @@ public final class Analysis {
         Rect folded = pixels.cells(Architecture.LATENT_SIZE).times(Architecture.LATENT_SIZE / 2);
         this.lines = new byte[workers.threads()][2 * RGB * folded.width()];
         List<Layer> layers = session.network().architecture().analysis().layers();
-        session.pack(session.network().architecture().analysis().convs());
-        Conv first = (Conv) layers.get(0);
+        boolean merged = whole.area() >= MERGED_FROM_PIXELS
+                && MergedStem.suits(session.network().architecture());
+        Layer.Sequence rest = new Layer.Sequence(layers.subList(merged ? MergedStem.LAYERS : 1, layers.size()));
+        session.pack(rest.convs());
         pipeline = new Pipeline(session, folded, FOLDED, 1, this::fill);
-        pipeline.add(first, folded, first.out());
-        pipeline.add(new Layer.Sequence(layers.subList(1, layers.size())));
+        if (merged) {
+            pipeline.add(session.stem());
+        } else {
+            Conv first = (Conv) layers.getFirst();
+            pipeline.add(first, folded, first.out());
+        }
+        pipeline.add(rest);
     }
 
     /**

@@ -147,6 +147,15 @@ public final class FeatureMap {
                 : (column / PATCH * PATCH_POSITIONS + column % PATCH) * stride;
     }
 
+    /** The same for {@code count} columns that are {@code step} apart. */
+    int[] columnOffsets(int first, int step, int count) {
+        int[] offsets = new int[count];
+        for (int i = 0; i < count; i++) {
+            offsets[i] = columnOffset(first + i * step);
+        }
+        return offsets;
+    }
+
     void extendTo(int endRow) {
         while (firstRow + rows.size() < endRow) {
             rows.add(arena.allocate(rowLength()));

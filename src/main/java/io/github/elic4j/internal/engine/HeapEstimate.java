@@ -38,6 +38,7 @@ public final class HeapEstimate {
                     : (long) conv.in() * conv.out() * conv.kernel() * conv.kernel();
             weightBytes.merge(conv.role().part(), length * Float.BYTES, Long::sum);
         }
+        weightBytes.merge(Role.Part.ENCODER, MergedStem.suits(architecture) ? MergedStem.BYTES : 0, Long::sum);
     }
 
     /** The packed weights of a part, which all calls on this model share. An overlay counts its base's as its own. */

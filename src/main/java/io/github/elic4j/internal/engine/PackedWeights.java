@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
 final class PackedWeights {
@@ -25,13 +26,28 @@ final class PackedWeights {
     private final Arena arena = new Arena(Arena.SMALL_SLAB);
     private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
     private final Map<String, List<Matrix>> matrices = new ConcurrentHashMap<>();
-    private final Map<String, Latest> finishes = new ConcurrentHashMap<>();
+    private final Latest<Finish> finishes = new Latest<>();
+    private final Latest<Pointwise> gained = new Latest<>();
+    private final Latest<MergedStem> stems = new Latest<>();
 
     /** The names of the convolutions whose inputs come from a ReLU. */
     private final Set<String> afterRelu = new HashSet<>();
 
-    /** Most programs keep to one quality, so that of the last call is kept. */
-    private record Latest(Quality quality, Finish finish) {}
+    record Pointwise(Matrix weights, Finish finish) {}
+
+    /** Things that depend on the quality, by name. Most programs keep to one quality, so that of the last call is kept. */
+    private static final class Latest<T> {
+        private final Map<String, Map.Entry<Quality, T>> kept = new ConcurrentHashMap<>();
+
+        T at(String name, Quality quality, Supplier<T> maker) {
+            Map.Entry<Quality, T> latest = kept.get(name);
+            if (latest == null || latest.getKey().hundredths() != quality.hundredths()) {
+                latest = Map.entry(quality, maker.get());
+                kept.put(name, latest);
+            }
+            return latest.getValue();
+        }
+    }
 
     PackedWeights(Network network) {
         this.network = network;
@@ -104,14 +120,22 @@ final class PackedWeights {
     }
 
     Finish finish(Conv conv, Quality quality, boolean relu) {
-        Latest latest = finishes.get(conv.name());
-        if (latest == null || !latest.quality().equals(quality)) {
+        return finishes.at(conv.name(), quality, () -> {
             float[] gain = network.factors(conv.logGain(), conv.out(), quality.t());
-            latest = new Latest(
-                    quality, Finish.of(perOutput(conv, network.values(conv.bias())), perOutput(conv, gain), relu));
-            finishes.put(conv.name(), latest);
-        }
-        return latest.finish();
+            return Finish.of(perOutput(conv, network.values(conv.bias())), perOutput(conv, gain), relu);
+        });
+    }
+
+    /** A 1x1 convolution with its gain in its weights. A finish would apply the gain to a residual's input too. */
+    Pointwise withGainInWeights(Conv conv, Quality quality, boolean relu, Kernels kernels) {
+        return gained.at(conv.name(), quality, () -> {
+            Linear linear = Linear.of(conv, network, quality);
+            return new Pointwise(linear.packed(kernels, new Arena(0)), linear.finish(new float[0], relu));
+        });
+    }
+
+    MergedStem stem(Quality quality, Kernels kernels) {
+        return stems.at("", quality, () -> new MergedStem(network, quality, kernels));
     }
 
     /** One value for each padded output, repeated for the four pixels of a folded last layer. */

@@ -1,7 +1,6 @@
 package io.github.elic4j.internal.engine;
 
 import io.github.elic4j.internal.engine.kernel.Finish;
-import io.github.elic4j.internal.engine.kernel.Matrix;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Attention;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -21,6 +20,10 @@ final class Pipeline {
     private record Value(Buffer buffer, Stage stage) {
         FeatureMap map() {
             return buffer.map();
+        }
+
+        WinogradInput readWith(WinogradFilter filter) {
+            return new WinogradInput(filter, stage, buffer);
         }
     }
 
@@ -53,6 +56,34 @@ final class Pipeline {
     /** Adds a convolution whose output is wanted only in an area. */
     void add(Conv conv, Rect area, int channels) {
         end = spatial(conv, end, area, channels);
+    }
+
+    /** Adds the first layers of g_a to the folded picture. */
+    void add(MergedStem stem) {
+        PixelWindows source = new PixelWindows(session, end.stage(), end.buffer());
+        FeatureMap windowMap = new FeatureMap(source.area(), PixelWindows.CHANNELS, session.arena());
+        Stage windows = new SourceStage(session, windowMap, 1, source);
+        Rect area = end.map().area();
+        Value reduced = winograd(List.of(end.readWith(stem.reduce)), stem.reduceFinish, area, stem.middle.in());
+        Value middle = conv(stem.middle, reduced);
+        middle.stage().workInBands();
+        Value result = winograd(
+                List.of(middle.readWith(stem.fromMiddle), new WinogradInput(stem.fromWindows, windows, windows.output)),
+                stem.finish,
+                area.cells(2),
+                stem.fromMiddle.conv().out());
+        result.stage().follow((row, column, count, worker) -> {
+            Rect patches = new Rect(column, row, count, 1);
+            for (StemEdge edge : stem.edges) {
+                edge.mend(
+                        result.map(),
+                        patches,
+                        result.buffer().run(row, column, worker),
+                        windowMap,
+                        session.kernels(worker));
+            }
+        });
+        end = result;
     }
 
     /** Computes the output at least down to, but not including, row y. */
@@ -116,15 +147,17 @@ final class Pipeline {
         if (conv.stride() > 1) {
             in.stage().workInBands();
         }
-        Stage stage = new WinogradStage(
-                session, conv, in.stage(), in.buffer(), new FeatureMap(area, channels, session.arena()));
+        return winograd(List.of(in.readWith(session.filter(conv))), session.finish(conv, conv.relu()), area, channels);
+    }
+
+    private Value winograd(List<WinogradInput> inputs, Finish finish, Rect area, int channels) {
+        Stage stage = new WinogradStage(session, inputs, finish, new FeatureMap(area, channels, session.arena()));
         return new Value(stage.output, stage);
     }
 
     private Value pointwise(Conv conv, Value in, @Nullable Value skip, boolean overwriteSkip, boolean relu) {
         Stage stage = in.stage();
-        Matrix weights = session.matrices(conv).get(0);
-        Finish finish = session.finish(conv, relu);
+        PackedWeights.Pointwise packed = session.pointwise(conv, skip != null, relu);
         if (skip != null) {
             stage.use(skip.buffer(), skip.stage());
         }
@@ -136,11 +169,11 @@ final class Pipeline {
                         in.buffer().run(row, column, worker),
                         in.map().stride(),
                         count * FeatureMap.PATCH_POSITIONS,
-                        weights,
+                        packed.weights(),
                         skip == null ? null : skip.buffer().run(row, column, worker),
                         out.run(row, column, worker),
                         out.map().stride(),
-                        finish));
+                        packed.finish()));
         return new Value(out, stage);
     }
 

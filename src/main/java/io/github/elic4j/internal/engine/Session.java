@@ -138,6 +138,18 @@ public final class Session implements AutoCloseable {
         return weights(engine, conv).finish(conv, quality, relu);
     }
 
+    /** @param added whether the convolution's result is added to another map, before any ReLU */
+    PackedWeights.Pointwise pointwise(Conv conv, boolean added, boolean relu) {
+        return added && network().has(conv.logGain())
+                ? weights(engine, conv).withGainInWeights(conv, quality, relu, kernels[0])
+                : new PackedWeights.Pointwise(matrices(conv).getFirst(), finish(conv, relu));
+    }
+
+    MergedStem stem() {
+        return weights(engine, network().architecture().analysis().convs().getFirst())
+                .stem(quality, kernels[0]);
+    }
+
     int bandPatches() {
         return engine.bandPatches();
     }

@@ -22,7 +22,10 @@ final class SourceStage extends Stage {
 
     @Override
     protected int bandRows() {
-        return ceilDiv(BAND_PATCHES, output.map().patchColumns());
+        // Sources give each row of positions to one thread.
+        return Math.max(
+                ceilDiv(BAND_PATCHES, output.map().patchColumns()),
+                ceilDiv(session.workers().threads(), PATCH));
     }
 
     @Override

@@ -14,16 +14,17 @@ import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.engine.kernel.Kernels.PatchRun;
 import io.github.elic4j.internal.engine.kernel.Slice;
 import io.github.elic4j.internal.engine.kernel.Split;
-import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.MemoryBudget;
 import io.github.elic4j.internal.runtime.Workers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * A convolution wider than 1x1: transform the patches, multiply plane by plane, transform back. Patches lie on the
- * picture's own grid, so bands and regions do not change a bit of the result.
+ * picture's own grid, so bands and regions do not change a bit of the result. It may also be the sum of several convolutions,
+ * if none of them raises the resolution; they then share the transform back.
  */
 final class WinogradStage extends Stage {
     /** The floats in a band of output: enough work to hide the wait at its end, and still within the last-level cache. */
@@ -40,65 +41,79 @@ final class WinogradStage extends Stage {
     /** For the transforms, so that a thread that is done early can take some of them. */
     private static final int PIECES_PER_TASK = 3;
 
-    private final WinogradFilter filter;
-    private final Stage writer;
-    private final Buffer input;
+    /**
+     * One part of one input's filter.
+     *
+     * @param first whether it begins a sum, and {@code last} whether it ends one
+     * @param readsAnew whether it reads other positions than the term before it
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Term(
+            WinogradInput input,
+            Part part,
+            boolean first,
+            boolean last,
+            boolean readsAnew,
+            int[] inColumns,
+            int[] outColumns) {}
+
+    private final List<WinogradInput> inputs;
+    private final List<Term> terms = new ArrayList<>();
     private final Finish finish;
-    private final int inStep;
     private final int outStep;
-    private final int inChannels;
     private final int outChannels;
     /** The area that the patches cover: the output's, but at the input's resolution if that is lower. */
     private final Rect area;
 
     private final int patchColumns;
-    private final int[][] inColumns;
-    private final int[][] outColumns;
     private final int patchesPerTask;
 
-    WinogradStage(Session session, Conv conv, Stage writer, Buffer input, FeatureMap output) {
+    // Over all inputs: whether no weights need transforming, and the most room that one takes.
+    private boolean keepsPlanes = true;
+    private int inChannels;
+    private int weightsLength;
+
+    WinogradStage(Session session, List<WinogradInput> inputs, Finish finish, FeatureMap output) {
         super(session, output);
-        this.filter = session.filter(conv);
-        this.writer = writer;
-        this.input = input;
-        this.finish = session.finish(conv, conv.relu());
-        this.inStep = Phases.inStep(filter.conv());
-        this.outStep = Phases.outStep(filter.conv());
-        this.inChannels = Arena.padded(filter.conv().in());
+        this.inputs = inputs;
+        this.finish = finish;
+        this.outStep = Phases.outStep(inputs.getFirst().filter().conv());
         this.outChannels = output.stride();
         this.area = output.area().cells(outStep);
         this.patchColumns = ceilDiv(area.width(), PATCH);
-        int wanted = Math.max(session.kernels(0).preferredRows(), filter.keepsPlanes() ? 0 : PATCHES_PER_TRANSFORM);
-        int fitInSlab =
-                (Arena.SLAB - filter.scratchLength()) / (PLANES * (inChannels + outChannels)) - 2 * Kernels.ROWS;
-        this.patchesPerTask = Math.min(wanted, Math.max(fitInSlab, PATCHES_PER_TRANSFORM));
-        List<Part> parts = filter.parts();
-        this.inColumns = new int[parts.size()][PATCH * patchColumns + INPUT_SIDE - PATCH];
-        this.outColumns = new int[parts.size()][PATCH * patchColumns];
-        for (int p = 0; p < parts.size(); p++) {
-            Span span = parts.get(p).columns();
-            fillColumns(inColumns[p], input.map(), inStep * (area.x() + span.start()) + span.inPhase(), inStep);
-            fillColumns(outColumns[p], output, outStep * area.x() + span.outPhase(), outStep);
+        for (int i = 0; i < inputs.size(); i++) {
+            add(inputs.get(i), i == 0, i == inputs.size() - 1);
         }
-        input.hold(() -> done() == output.patchRows() ? Integer.MAX_VALUE : inputRow(done() / outStep, -PATCH + 1));
+        int wanted = Math.max(session.kernels(0).preferredRows(), keepsPlanes ? 0 : PATCHES_PER_TRANSFORM);
+        int fitInSlab = (Arena.SLAB - weightsLength) / (PLANES * (inChannels + outChannels)) - 2 * Kernels.ROWS;
+        this.patchesPerTask = Math.min(wanted, Math.max(fitInSlab, PATCHES_PER_TRANSFORM));
         if (outStep > 1) {
             // Phases are written one after another over two rows, so this map cannot be a single run.
             this.output.hold(this::done);
         }
     }
 
-    private static void fillColumns(int[] columns, FeatureMap map, int first, int step) {
-        for (int i = 0; i < columns.length; i++) {
-            columns[i] = map.columnOffset(first + i * step);
+    private void add(WinogradInput input, boolean first, boolean last) {
+        keepsPlanes &= input.filter().keepsPlanes();
+        inChannels = Math.max(inChannels, input.channels());
+        weightsLength = Math.max(weightsLength, input.filter().scratchLength());
+        FeatureMap map = output.map();
+        input.buffer()
+                .hold(() -> done() == map.patchRows() ? Integer.MAX_VALUE : input.firstRow(area, done() / outStep));
+        Part previous = null;
+        for (Part part : input.filter().parts()) {
+            terms.add(new Term(
+                    input,
+                    part,
+                    first && part.first(),
+                    last && part.last(),
+                    previous == null
+                            || !part.rows().readsSameAs(previous.rows())
+                            || !part.columns().readsSameAs(previous.columns()),
+                    input.columns(area, part.columns()),
+                    map.columnOffsets(outStep * area.x() + part.columns().outPhase(), outStep, PATCH * patchColumns)));
+            previous = part;
         }
-    }
-
-    /** The input's patch row at an offset from the top of a row of patches. */
-    private int inputRow(int patchRow, int offset) {
-        return Math.floorDiv(
-                inStep * (area.y() + PATCH * patchRow + offset)
-                        - input.map().area().y(),
-                PATCH);
     }
 
     @Override
@@ -111,7 +126,7 @@ final class WinogradStage extends Stage {
         int patches = Math.max(
                 threads * (MemoryBudget.TIGHT ? Math.min(patchesPerTask, PATCHES_PER_TRANSFORM) : patchesPerTask),
                 BAND_LENGTH / (FeatureMap.PATCH_POSITIONS * Math.max(48, outChannels)) / (outStep * outStep));
-        if (MemoryBudget.ROOMY && filter.keepsPlanes() && threads > 2) {
+        if (MemoryBudget.ROOMY && keepsPlanes && threads > 2) {
             patches = Math.max(patches, threads * TASKS_PER_THREAD * Math.min(patchesPerTask, MIN_PATCHES_ALONE));
         }
         return outStep * Math.max(1, (patches + patchColumns / 3) / patchColumns);
@@ -129,16 +144,16 @@ final class WinogradStage extends Stage {
 
     @Override
     protected void prepare(int end) {
-        int lastStart = -1;
-        for (Part part : filter.parts()) {
-            lastStart = Math.max(lastStart, part.rows().start());
+        for (WinogradInput input : inputs) {
+            input.require(area, ceilDiv(end, outStep));
         }
-        writer.require(inputRow(ceilDiv(end, outStep), lastStart + 1) + 1);
     }
 
     @Override
     protected void finishBand() {
-        input.releaseUnneeded(session);
+        for (WinogradInput input : inputs) {
+            input.buffer().releaseUnneeded(session);
+        }
     }
 
     @Override
@@ -146,9 +161,9 @@ final class WinogradStage extends Stage {
         int firstRow = from / outStep;
         int rows = ceilDiv(end, outStep) - firstRow;
         int threads = session.workers().threads();
-        if (!filter.keepsPlanes() && rows * patchColumns < threads * MIN_PATCHES_ALONE && threads > 1) {
+        if (!keepsPlanes && rows * patchColumns < threads * MIN_PATCHES_ALONE && threads > 1) {
             int patches = rows * patchColumns;
-            session.reserveScratch(filter.scratchLength());
+            session.reserveScratch(weightsLength);
             Slice in = session.shared(0, planesLength(patches, inChannels));
             Slice out = session.shared(1, planesLength(patches, outChannels));
             new Batch(new Rect(0, firstRow, patchColumns, rows), 0, patches, in, out)
@@ -160,7 +175,7 @@ final class WinogradStage extends Stage {
         int widest = ceilDiv(patchColumns, lanes);
         Split largest = Split.of(rows * widest, patchesPerTask, threads / lanes);
         int tasks = largest.parts();
-        session.reserveScratch(filter.scratchLength()
+        session.reserveScratch(weightsLength
                 + planesLength(largest.largest(), inChannels)
                 + planesLength(largest.largest(), outChannels)
                 + planeStride(largest.largest(), inChannels));
@@ -170,9 +185,9 @@ final class WinogradStage extends Stage {
             Rect patches = new Rect(left, firstRow, patchColumns * (lane + 1) / lanes - left, rows);
             Split split = new Split(rows * patches.width(), tasks);
             int count = split.size(task % tasks);
-            Slice out = session.scratch(worker).plus(filter.scratchLength());
+            Slice out = session.scratch(worker).plus(weightsLength);
             // Where it can, a plane of sums overwrites the plane of inputs before it, which is still in cache.
-            boolean overlap = filter.parts().size() == 1 && filter.keepsPlanes() && outChannels <= inChannels;
+            boolean overlap = terms.size() == 1 && keepsPlanes && outChannels <= inChannels;
             Slice in = out.plus(overlap ? planeStride(count, inChannels) : planesLength(count, outChannels));
             new Batch(patches, split.start(task % tasks), count, in, out)
                     .run(
@@ -203,7 +218,6 @@ final class WinogradStage extends Stage {
         private final int patches;
         private final Slice in;
         private final Slice out;
-        private final int inStride;
         private final int outStride;
 
         Batch(Rect lane, int first, int patches, Slice in, Slice out) {
@@ -212,90 +226,81 @@ final class WinogradStage extends Stage {
             this.patches = patches;
             this.in = in;
             this.out = out;
-            this.inStride = planeStride(patches, inChannels);
             this.outStride = planeStride(patches, outChannels);
         }
 
         /** @param inOrder whether the planes must be multiplied one after another */
         void run(Steps steps, Split pieces, boolean inOrder) {
-            for (int i = 0; i < filter.parts().size(); i++) {
-                int p = i;
-                Part part = filter.parts().get(p);
-                if (readsNewInput(p)) {
+            for (int i = 0; i < terms.size(); i++) {
+                Term term = terms.get(i);
+                boolean endsPatches = i == terms.size() - 1;
+                if (term.readsAnew()) {
                     steps.forEach(
                             pieces.parts(),
-                            (piece, worker) -> transformInput(p, pieces.start(piece), pieces.size(piece), worker));
+                            (piece, worker) -> transformInput(term, pieces.start(piece), pieces.size(piece), worker));
                 }
-                int rows = INPUT_SIDE * part.strips().size();
+                List<Strip> strips = term.part().strips();
+                int rows = INPUT_SIDE * strips.size();
                 int each = inOrder ? rows : 1;
                 steps.forEach(rows / each, (piece, worker) -> {
                     for (int row = piece * each; row < (piece + 1) * each; row++) {
-                        multiply(part, part.strips().get(row / INPUT_SIDE), row % INPUT_SIDE, worker);
+                        multiply(term, strips.get(row / INPUT_SIDE), row % INPUT_SIDE, worker);
                     }
                 });
-                if (part.last()) {
+                if (term.last()) {
                     steps.forEach(
                             pieces.parts(),
-                            (piece, worker) -> transformOutput(p, pieces.start(piece), pieces.size(piece), worker));
+                            (piece, worker) -> transformOutput(
+                                    term, endsPatches, pieces.start(piece), pieces.size(piece), worker));
                 }
             }
         }
 
-        private boolean readsNewInput(int p) {
-            Part part = filter.parts().get(p);
-            Part previous = filter.parts().get(Math.max(p - 1, 0));
-            return p == 0
-                    || !part.rows().readsSameAs(previous.rows())
-                    || !part.columns().readsSameAs(previous.columns());
-        }
-
-        private void transformInput(int p, int start, int count, int worker) {
-            Span span = filter.parts().get(p).rows();
-            FeatureMap map = input.map();
-            Slice[] rows = new Slice[INPUT_SIDE];
+        private void transformInput(Term term, int start, int count, int worker) {
+            int channels = term.input().channels();
+            Slice outside = new Slice(in.data(), Arena.OUTSIDE);
             for (int patch = start, run; patch < start + count; patch += run) {
                 int column = lane.x() + (first + patch) % lane.width();
-                int top = area.y() + PATCH * (lane.y() + (first + patch) / lane.width()) + span.start();
+                int patchRow = lane.y() + (first + patch) / lane.width();
                 run = Math.min(start + count - patch, lane.right() - column);
-                for (int i = 0; i < INPUT_SIDE; i++) {
-                    int y = inStep * (top + i) + span.inPhase();
-                    rows[i] = y < map.area().y() || y >= map.area().bottom()
-                            ? new Slice(in.data(), Arena.OUTSIDE)
-                            : map.patchRow((y - map.area().y()) / PATCH).plus(map.rowOffset(y));
-                }
+                Slice[] rows = term.input().rows(area, term.part().rows(), patchRow, outside);
                 session.kernels(worker)
                         .toPlanes(
-                                new PatchRun(rows, inColumns[p], column, run),
-                                inChannels,
-                                in.plus(patch * inChannels),
-                                inStride);
+                                new PatchRun(rows, term.inColumns(), column, run),
+                                channels,
+                                in.plus(patch * channels),
+                                planeStride(patches, channels));
             }
         }
 
-        private void multiply(Part part, Strip strip, int row, int worker) {
+        private void multiply(Term term, Strip strip, int row, int worker) {
             Kernels kernels = session.kernels(worker);
-            filter.forEachPlane(part, strip, row, kernels, session.scratch(worker), (plane, weights) -> {
-                Slice sums = out.plus(plane * outStride + strip.firstOutput());
-                if (weights != null) {
-                    kernels.multiply(
-                            in.plus(plane * inStride),
-                            inChannels,
-                            Split.wholeRows(patches),
-                            weights,
-                            part.first() ? null : sums,
-                            sums,
-                            outChannels,
-                            null);
-                } else if (part.first()) {
-                    for (int at = sums.at(); at < sums.at() + patches * outChannels; at += outChannels) {
-                        Arrays.fill(sums.data(), at, at + strip.outputs(), 0);
-                    }
-                }
-            });
+            int channels = term.input().channels();
+            int inStride = planeStride(patches, channels);
+            term.input()
+                    .filter()
+                    .forEachPlane(term.part(), strip, row, kernels, session.scratch(worker), (plane, weights) -> {
+                        Slice sums = out.plus(plane * outStride + strip.firstOutput());
+                        if (weights != null) {
+                            kernels.multiply(
+                                    in.plus(plane * inStride),
+                                    channels,
+                                    Split.wholeRows(patches),
+                                    weights,
+                                    term.first() ? null : sums,
+                                    sums,
+                                    outChannels,
+                                    null);
+                        } else if (term.first()) {
+                            for (int at = sums.at(); at < sums.at() + patches * outChannels; at += outChannels) {
+                                Arrays.fill(sums.data(), at, at + strip.outputs(), 0);
+                            }
+                        }
+                    });
         }
 
-        private void transformOutput(int p, int start, int count, int worker) {
-            Span span = filter.parts().get(p).rows();
+        private void transformOutput(Term term, boolean endsPatches, int start, int count, int worker) {
+            Span span = term.part().rows();
             FeatureMap map = output.map();
             Slice[] rows = new Slice[PATCH];
             for (int patch = start, run; patch < start + count; patch += run) {
@@ -315,9 +320,9 @@ final class WinogradStage extends Stage {
                                 out.plus(patch * outChannels),
                                 outStride,
                                 outChannels,
-                                new PatchRun(rows, outColumns[p], column, run),
+                                new PatchRun(rows, term.outColumns(), column, run),
                                 finish);
-                if (p == filter.parts().size() - 1) {
+                if (endsPatches) {
                     for (int row = outStep * patchRow;
                             row < Math.min(outStep * (patchRow + 1), map.patchRows());
                             row++) {

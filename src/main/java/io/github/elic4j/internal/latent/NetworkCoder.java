@@ -88,7 +88,8 @@ public final class NetworkCoder {
                             ? spread(grid, strip, workers.threads())
                             : Spread.inTurn(workers.threads());
                     Session session = open(header, workers)) {
-                Analysis analysis = new Analysis(session, strip.grow(margin).intersect(grid.pixels()), picture);
+                Analysis analysis =
+                        new Analysis(session, grid.pixels(), strip.grow(margin).intersect(grid.pixels()), picture);
                 encodeRows(
                         session,
                         grid,

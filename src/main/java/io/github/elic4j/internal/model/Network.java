@@ -190,6 +190,10 @@ public final class Network {
         return medians;
     }
 
+    public boolean has(String name) {
+        return tensors.containsKey(name);
+    }
+
     /** A quality table's factor for each channel at a t from 0 to 1; ones if the model lacks the table. */
     public float[] factors(String name, int channels, double t) {
         float[] factors = new float[channels];

@@ -8,14 +8,20 @@ import io.github.elic4j.internal.engine.kernel.BothKernels;
 import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Layer.Kind;
+import io.github.elic4j.internal.model.Layer.Residual;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
+import io.github.elic4j.internal.model.Tensor;
 import io.github.elic4j.internal.pixels.Rect;
 import io.github.elic4j.internal.runtime.Workers;
 import io.github.elic4j.testing.Fixtures;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,6 +47,30 @@ class ConvolutionTest {
             float[] expected = values(conv, input, (x, y, c) -> definition(conv, weights, bias, input, x, y, c));
             assertThat(relativeError(portable, expected)).as(conv.name()).isLessThan(3e-5);
         }
+    }
+
+    @Test
+    void aGainInAResidualLeavesItsInputAlone() throws IOException {
+        Network plain = Fixtures.awkward(5);
+        Residual residual = (Residual) plain.architecture().analysis().layers().get(1);
+        int channels = residual.expand().out();
+        float[] doubling = new float[2 * channels];
+        Arrays.fill(doubling, (float) Math.log(2));
+        Map<String, Tensor> tensors = new TreeMap<>(plain.tensors());
+        tensors.put(residual.expand().logGain(), Tensor.of(doubling, 2, channels));
+        Maps.Values input = (x, y, c) -> (float) Math.sin(x + 7 * y + 50 * c);
+        try (Session without = open(plain);
+                Session with = open(Network.of(tensors, plain.settings()))) {
+            FeatureMap once = without.run(residual, Maps.of(5, 5, channels, input));
+            FeatureMap twice = with.run(residual, Maps.of(5, 5, channels, input));
+            float[] expected = Maps.planar(5, 5, channels, (x, y, c) -> 2 * once.get(x, y, c) - input.get(x, y, c));
+            assertThat(relativeError(Maps.planar(5, 5, channels, twice::get), expected))
+                    .isLessThan(3e-5);
+        }
+    }
+
+    private static Session open(Network network) {
+        return new Engine(network, null).open(Quality.of(50), new Workers(Runnable::run, 1));
     }
 
     private static float[] run(Network network, Conv conv, FeatureMap input, Function<Arena, Kernels> kernels) {

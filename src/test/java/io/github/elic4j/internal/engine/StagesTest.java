@@ -26,6 +26,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each stage, run from its stored input, against PyTorch in float64. */
 class StagesTest {
@@ -54,7 +56,8 @@ class StagesTest {
         @Test
         void transformsAndStepHead() {
             stages.open();
-            stages.analysis();
+            stages.analysis(16);
+            stages.analysis(4096);
             stages.hyperSynthesis();
             stages.synthesis();
             stages.assertMatches(
@@ -118,10 +121,12 @@ class StagesTest {
             session.close();
         }
 
-        @Test
-        void analysis() {
+        /** A large picture takes other first layers. */
+        @ParameterizedTest
+        @ValueSource(ints = {16, 4096})
+        void analysis(int side) {
             FeatureMap x = stored("x");
-            Analysis analysis = new Analysis(session, Rect.ofSize(x.width(), x.height()), (left, y, count, rgb) -> {
+            Analysis analysis = new Analysis(session, Rect.ofSize(side, side), x.area(), (left, y, count, rgb) -> {
                 for (int i = 0; i < 3 * x.width(); i++) {
                     rgb[i] = (byte) Math.round(255 * x.get(i / 3, y, i % 3));
                 }
