@@ -10,12 +10,13 @@ import io.github.elic4j.internal.metadata.Density;
 import io.github.elic4j.internal.metadata.Parts;
 import io.github.elic4j.internal.pixels.Background;
 import io.github.elic4j.internal.pixels.PixelReader;
-import io.github.elic4j.internal.pixels.PixelWriter;
 import io.github.elic4j.internal.pixels.Profiles;
 import io.github.elic4j.internal.runtime.Claim;
 import io.github.elic4j.internal.runtime.Need;
 import java.awt.Color;
+import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -127,10 +128,19 @@ public final class JpegWriter {
         return rgb;
     }
 
+    /** It has red first, as the JDK then copies whole rows and not single bytes. */
     private static BufferedImage opaque(PixelReader pixels, boolean grey, byte @Nullable [] background)
             throws ElicException {
         int width = pixels.width();
-        PixelWriter copy = new PixelWriter(width, pixels.height(), grey, false);
+        BufferedImage copy = grey
+                ? new BufferedImage(width, pixels.height(), BufferedImage.TYPE_BYTE_GRAY)
+                : ImageTypeSpecifier.createInterleaved(
+                                ColorSpace.getInstance(ColorSpace.CS_sRGB),
+                                new int[] {0, 1, 2},
+                                DataBuffer.TYPE_BYTE,
+                                false,
+                                false)
+                        .createBufferedImage(width, pixels.height());
         byte[] row = new byte[3 * width];
         byte[] alpha = new byte[width];
         for (int y = 0; y < pixels.height(); y++) {
@@ -143,9 +153,12 @@ public final class JpegWriter {
                     Background.layOver(background, row, alpha);
                 }
             }
-            copy.writeRgb(0, y, width, row);
+            for (int x = 0; grey && x < width; x++) {
+                row[x] = row[3 * x];
+            }
+            copy.getRaster().setDataElements(0, y, width, 1, row);
         }
-        return copy.image();
+        return copy;
     }
 
     private static void requireOpaque(byte[] alpha) throws ElicException {
