@@ -31,7 +31,7 @@ import java.util.TreeMap;
 public final class Corrector {
 
     /** About what the margin around a window costs, in latents a side: the early layers are cheap. */
-    private static final int COST_MARGIN = 5;
+    private static final int COST_MARGIN = 3;
     /** Suspects are first gathered in cells of this many blocks a side. */
     private static final int CELL = 8;
 

@@ -30,6 +30,15 @@ public final class Synthesis {
 
     /** Plans the synthesis of a region of pixels from a ŷ of this size. */
     public Synthesis(Session session, int latentWidth, int latentHeight, Rect region) {
+        this(session, latentWidth, latentHeight, region, true);
+    }
+
+    /** The same with the margins of exact arithmetic. That is far less work for a small region, and a few samples differ by 1. */
+    public static Synthesis withinOne(Session session, int latentWidth, int latentHeight, Rect region) {
+        return new Synthesis(session, latentWidth, latentHeight, region, false);
+    }
+
+    private Synthesis(Session session, int latentWidth, int latentHeight, Rect region, boolean sameBits) {
         this.session = session;
         this.region = region;
         this.layers = session.network().architecture().synthesis().layers();
@@ -37,11 +46,13 @@ public final class Synthesis {
         // Going backwards from the picture, all layers at one resolution share one area. It is known once the
         // upsampling before them is reached, or ŷ itself at i = -1.
         Rect whole = Rect.ofSize(latentWidth, latentHeight).times(Architecture.LATENT_SIZE / 2);
-        Rect needed = region.cells(2).grow(PATCH);
+        Rect needed = sameBits
+                ? region.cells(2).grow(PATCH)
+                : region.grow(layers.getLast().reach()).cells(2);
         int end = areas.length;
         for (int i = layers.size() - 2; i >= -1; i--) {
             if (i >= 0 && !(layers.get(i) instanceof Conv)) {
-                needed = needed.grow(PATCH * layers.get(i).reach());
+                needed = needed.grow((sameBits ? PATCH : 1) * layers.get(i).reach());
                 continue;
             }
             // An upsampling turns a patch into 2x2 patches, so its output must start and end on that coarser grid.
@@ -50,7 +61,9 @@ public final class Synthesis {
             Arrays.fill(areas, i + 1, end, area);
             end = i + 1;
             whole = whole.cells(2);
-            needed = area.cells(2).grow(PATCH);
+            needed = sameBits || i < 0
+                    ? area.cells(2).grow(PATCH)
+                    : needed.grow(layers.get(i).reach()).cells(2);
         }
     }
 

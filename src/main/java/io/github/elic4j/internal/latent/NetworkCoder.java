@@ -254,7 +254,8 @@ public final class NetworkCoder {
     public void synthesize(FeatureMap yHat, Quality quality, Rect pixels, RgbSink out, Workers workers) {
         RowSource latents = (map, band) -> yHat.copyTo(map, yHat.area(), band, 0, 0, workers);
         try (Session session = engine.open(quality, workers)) {
-            new Synthesis(session, yHat.width(), yHat.height(), pixels).run(Architecture.HYPER_SIZE, latents, out);
+            Synthesis.withinOne(session, yHat.width(), yHat.height(), pixels)
+                    .run(Architecture.HYPER_SIZE, latents, out);
         }
     }
 

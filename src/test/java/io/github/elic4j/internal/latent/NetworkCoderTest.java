@@ -101,6 +101,24 @@ class NetworkCoderTest {
     }
 
     @Test
+    void aWindowIsWithinOneOfTheWhole() throws IOException {
+        TileGrid grid = new TileGrid(400, 400, 64);
+        FeatureMap yHat = new FeatureMap(25, 25, 320);
+        byte[][] streams = encode(COMPACT, grid, 2, yHat);
+        for (int corner = 160; corner < 224; corner += 16) {
+            Rect window = new Rect(corner, 368 - corner, 16, 32);
+            byte[] exact = decode(COMPACT, grid, streams, window, 2, new HashSet<>());
+            byte[] near = new byte[exact.length];
+            COMPACT.synthesize(yHat, Quality.of(QUALITY), window, sink(window, near), new Workers(Runnable::run, 1));
+            int difference = 0;
+            for (int i = 0; i < near.length; i++) {
+                difference += Math.abs((near[i] & 255) - (exact[i] & 255));
+            }
+            assertThat(difference).isLessThan(4);
+        }
+    }
+
+    @Test
     void aRegionHasTheSamplesOfTheWholeAndReadsFewerTiles() throws IOException {
         for (TileGrid grid : new TileGrid[] {new TileGrid(1700, 70, 16), new TileGrid(50, 1690, 16)}) {
             byte[][] streams = encode(COMPACT, grid, 2, null);
