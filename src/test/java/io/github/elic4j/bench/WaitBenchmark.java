@@ -6,11 +6,13 @@ import io.github.elic4j.EncodeOptions;
 import io.github.elic4j.bench.Stopwatch.Work;
 import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.FolderConversion;
+import io.github.elic4j.files.JpegOptions;
 import io.github.elic4j.files.Picture;
 import io.github.elic4j.files.PictureFormat;
 import io.github.elic4j.rate.Metrics;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -132,10 +134,15 @@ public final class WaitBenchmark {
         BufferedImage photo = Picture.read(Subjects.LARGE, Long.MAX_VALUE).samples();
         byte[] bytes = CODEC.encode(photo);
         Path png = Files.write(WORK.resolve("large.png"), Tools.png(photo));
+        Path jpeg = WORK.resolve("large.jpg");
+        try (OutputStream out = Files.newOutputStream(jpeg)) {
+            Picture.of(photo).writeJpeg(JpegOptions.defaults().withQuality(85), out);
+        }
         Path elic = WORK.resolve("large.elic");
         Map<String, Work> works = new LinkedHashMap<>();
         works.put("warm encode", () -> CODEC.encode(photo));
         works.put("bin/elic encode of the file", elic("encode", Subjects.LARGE, elic));
+        works.put("bin/elic encode of a baseline JPEG", elic("encode", jpeg, WORK.resolve("other.elic")));
         works.put("bin/elic encode of a PNG", elic("encode", png, WORK.resolve("other.elic")));
         works.put("warm decode", () -> CODEC.decode(bytes));
         for (PictureFormat format : PictureFormat.values()) {
@@ -143,7 +150,7 @@ public final class WaitBenchmark {
                     "bin/elic decode to " + format,
                     elic("decode", elic, WORK.resolve("decoded." + format.extension())));
         }
-        double[] s = Stopwatch.best(60, works.values().toArray(Work[]::new));
+        double[] s = Stopwatch.best(240, works.values().toArray(Work[]::new));
         int i = 0;
         double warm = 0;
         for (String name : works.keySet()) {
