@@ -189,7 +189,7 @@ public final class Corrector {
         return window.times(LATENT_SIZE).intersect(grid.pixels());
     }
 
-    /** The rows that the decoder will give, before corrections. */
+    /** The rows that the decoder will give before corrections, to within 1. */
     private byte[][] synthesize(Rect window, FeatureMap yHat) {
         Rect pixels = pixelsOf(window).within(withMargin(window).times(LATENT_SIZE));
         byte[][] rows = new byte[pixels.height()][];

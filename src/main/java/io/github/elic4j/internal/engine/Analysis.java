@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.engine;
 
+import io.github.elic4j.internal.engine.weights.MergedStem;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -14,9 +15,6 @@ public final class Analysis {
     /** The channels of a position that holds 2x2 pixels. */
     static final int FOLDED = 4 * RGB;
 
-    /** A {@link MergedStem} is made anew for each quality. From about this size on, one picture pays for that. */
-    private static final int MERGED_FROM_PIXELS = 1 << 18;
-
     private final Pipeline pipeline;
     private final Workers workers;
     private final RgbSource picture;
@@ -25,8 +23,8 @@ public final class Analysis {
     private final byte[][] lines;
 
     /**
-     * @param whole all of the picture
-     * @param pixels that again, or some of its columns from the corner of a patch of y on; see {@link #margin}
+     * @param whole the full picture, whose size decides whether to use a {@link MergedStem}
+     * @param pixels the columns to analyse, from the corner of a patch of y on; see {@link #margin}
      */
     public Analysis(Session session, Rect whole, Rect pixels, RgbSource picture) {
         this.workers = session.workers();
@@ -38,8 +36,7 @@ public final class Analysis {
         Rect folded = pixels.cells(Architecture.LATENT_SIZE).times(Architecture.LATENT_SIZE / 2);
         this.lines = new byte[workers.threads()][2 * RGB * folded.width()];
         List<Layer> layers = session.network().architecture().analysis().layers();
-        boolean merged = whole.area() >= MERGED_FROM_PIXELS
-                && MergedStem.suits(session.network().architecture());
+        boolean merged = MergedStem.suits(session.network().architecture(), whole.area());
         Layer.Sequence rest = new Layer.Sequence(layers.subList(merged ? MergedStem.LAYERS : 1, layers.size()));
         session.pack(rest.convs());
         pipeline = new Pipeline(session, folded, FOLDED, 1, this::fill);

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.engine;
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Jvm;
 import io.github.elic4j.internal.engine.kernel.Kernels;
+import io.github.elic4j.internal.engine.weights.PackedWeights;
 import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;

@@ -1,6 +1,8 @@
 package io.github.elic4j.internal.engine;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
+import io.github.elic4j.internal.engine.weights.MergedStem;
+import io.github.elic4j.internal.engine.weights.WinogradFilter;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Layer.Kind;
@@ -38,7 +40,6 @@ public final class HeapEstimate {
                     : (long) conv.in() * conv.out() * conv.kernel() * conv.kernel();
             weightBytes.merge(conv.role().part(), length * Float.BYTES, Long::sum);
         }
-        weightBytes.merge(Role.Part.ENCODER, MergedStem.suits(architecture) ? MergedStem.BYTES : 0, Long::sum);
     }
 
     /** The packed weights of a part, which all calls on this model share. An overlay counts its base's as its own. */
@@ -56,6 +57,11 @@ public final class HeapEstimate {
             length += (latents.width() * scale + FeatureMap.PATCH) * conv.in() * KEPT_ROWS;
             scale = conv.kind() == Kind.TRANSPOSED ? scale * conv.stride() : scale / conv.stride();
         }
+        // Calls at different qualities have a stem each.
+        boolean merged = encoding
+                && MergedStem.suits(
+                        architecture, latents.times(Architecture.LATENT_SIZE).area());
+        length += merged ? MergedStem.LENGTH : 0;
         // Many threads get taller bands.
         length += MemoryBudget.ROOMY && threads > 2 ? threads * LENGTH_PER_THREAD : 0;
         return floats(length + tileRow(latents, tileLatents)).plus(tileMaps(latents, tileLatents, threads));

@@ -1,6 +1,9 @@
 package io.github.elic4j.internal.engine;
 
 import io.github.elic4j.internal.engine.kernel.Finish;
+import io.github.elic4j.internal.engine.weights.MergedStem;
+import io.github.elic4j.internal.engine.weights.PackedWeights;
+import io.github.elic4j.internal.engine.weights.WinogradFilter;
 import io.github.elic4j.internal.model.Layer;
 import io.github.elic4j.internal.model.Layer.Attention;
 import io.github.elic4j.internal.model.Layer.Conv;
@@ -61,7 +64,7 @@ final class Pipeline {
     /** Adds the first layers of g_a to the folded picture. */
     void add(MergedStem stem) {
         PixelWindows source = new PixelWindows(session, end.stage(), end.buffer());
-        FeatureMap windowMap = new FeatureMap(source.area(), PixelWindows.CHANNELS, session.arena());
+        FeatureMap windowMap = new FeatureMap(source.area(), MergedStem.CHANNELS, session.arena());
         Stage windows = new SourceStage(session, windowMap, 1, source);
         Rect area = end.map().area();
         Value reduced = winograd(List.of(end.readWith(stem.reduce)), stem.reduceFinish, area, stem.middle.in());
@@ -72,17 +75,7 @@ final class Pipeline {
                 stem.finish,
                 area.cells(2),
                 stem.fromMiddle.conv().out());
-        result.stage().follow((row, column, count, worker) -> {
-            Rect patches = new Rect(column, row, count, 1);
-            for (StemEdge edge : stem.edges) {
-                edge.mend(
-                        result.map(),
-                        patches,
-                        result.buffer().run(row, column, worker),
-                        windowMap,
-                        session.kernels(worker));
-            }
-        });
+        result.stage().follow(new StemEdges(session, stem.edges, windowMap, result.buffer()));
         end = result;
     }
 

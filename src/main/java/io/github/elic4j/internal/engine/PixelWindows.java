@@ -2,16 +2,14 @@ package io.github.elic4j.internal.engine;
 
 import static io.github.elic4j.internal.engine.Analysis.RGB;
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
+import static io.github.elic4j.internal.engine.weights.MergedStem.SIDE;
+import static io.github.elic4j.internal.engine.weights.MergedStem.STEP;
 
 import io.github.elic4j.internal.pixels.Rect;
 import java.util.Arrays;
 
-/** Makes a map from the folded picture whose position (x, y) holds the 5x5 pixels around pixel (4 x, 4 y), row by row. */
+/** Makes the map of windows that a merged stem reads, from the folded picture. */
 final class PixelWindows implements RowSource {
-    static final int SIDE = 5;
-    static final int STEP = 4;
-    static final int CHANNELS = SIDE * SIDE * RGB;
-
     private static final int PAIR = 2 * RGB;
 
     private final Session session;
@@ -31,7 +29,7 @@ final class PixelWindows implements RowSource {
         folded.hold(() -> firstNeededRow);
     }
 
-    /** There is a window more than steps each way, as the last pixels lie in no other. */
+    /** It has one more row and column of windows, as the picture's last row and column lie in no earlier one. */
     Rect area() {
         Rect steps = folded.map().area().cells(2);
         return new Rect(steps.x(), steps.y(), steps.width() + 1, steps.height() + 1);

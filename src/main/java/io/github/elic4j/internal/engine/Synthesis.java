@@ -33,7 +33,7 @@ public final class Synthesis {
         this(session, latentWidth, latentHeight, region, true);
     }
 
-    /** The same with the margins of exact arithmetic. That is far less work for a small region, and a few samples differ by 1. */
+    /** Like the constructor, with a margin of one position for each layer and not a patch. A few samples differ by 1 from a full decode. */
     public static Synthesis withinOne(Session session, int latentWidth, int latentHeight, Rect region) {
         return new Synthesis(session, latentWidth, latentHeight, region, false);
     }

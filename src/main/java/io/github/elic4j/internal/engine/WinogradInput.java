@@ -3,9 +3,11 @@ package io.github.elic4j.internal.engine;
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
 import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
 
-import io.github.elic4j.internal.engine.WinogradFilter.Span;
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Slice;
+import io.github.elic4j.internal.engine.weights.Phases;
+import io.github.elic4j.internal.engine.weights.WinogradFilter;
+import io.github.elic4j.internal.engine.weights.WinogradFilter.Span;
 import io.github.elic4j.internal.pixels.Rect;
 
 /**

@@ -7,8 +7,10 @@ import java.util.SplittableRandom;
 
 /** Round trips of a made-up picture, enough for the JVM to compile the hot loops. */
 public final class WarmUp {
-    private static final int SIDE = 384;
-    private static final int ROUNDS = 6;
+    /** A smaller picture would take other first layers than a photo does. */
+    private static final int SIDE = 512;
+
+    private static final int ROUNDS = 4;
 
     private WarmUp() {}
 
@@ -19,7 +21,7 @@ public final class WarmUp {
             for (int x = 0; x < SIDE; x++) {
                 // Grain of every strength builds the probability tables, and a corner of noise takes corrections.
                 int grain = random.nextInt(1 + y / 4) * 0x010101;
-                image.setRGB(x, y, x < 16 && y < 16 ? random.nextInt() : (x / 3 << 16 | y / 3 << 8) + grain);
+                image.setRGB(x, y, x < 16 && y < 16 ? random.nextInt() : (x / 4 << 16 | y / 4 << 8) + grain);
             }
         }
         for (int round = 0; round < ROUNDS; round++) {

@@ -128,7 +128,7 @@ public final class JpegWriter {
         return rgb;
     }
 
-    /** It has red first, as the JDK then copies whole rows and not single bytes. */
+    /** An opaque copy with red first, which the JDK's writer copies by rows and not by single bytes. */
     private static BufferedImage opaque(PixelReader pixels, boolean grey, byte @Nullable [] background)
             throws ElicException {
         int width = pixels.width();

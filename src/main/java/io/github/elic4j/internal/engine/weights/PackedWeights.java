@@ -1,4 +1,4 @@
-package io.github.elic4j.internal.engine;
+package io.github.elic4j.internal.engine.weights;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Finish;
@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Weights laid out for one kind of kernels, each convolution as it is first used. Thread-safe. */
-final class PackedWeights {
+public final class PackedWeights {
     private final Network network;
     private final Arena arena = new Arena(Arena.SMALL_SLAB);
     private final Map<String, WinogradFilter> filters = new ConcurrentHashMap<>();
@@ -33,7 +33,7 @@ final class PackedWeights {
     /** The names of the convolutions whose inputs come from a ReLU. */
     private final Set<String> afterRelu = new HashSet<>();
 
-    record Pointwise(Matrix weights, Finish finish) {}
+    public record Pointwise(Matrix weights, Finish finish) {}
 
     /** Things that depend on the quality, by name. Most programs keep to one quality, so that of the last call is kept. */
     private static final class Latest<T> {
@@ -49,7 +49,7 @@ final class PackedWeights {
         }
     }
 
-    PackedWeights(Network network) {
+    public PackedWeights(Network network) {
         this.network = network;
         Architecture architecture = network.architecture();
         findAfterRelu(architecture.analysis(), false);
@@ -85,11 +85,11 @@ final class PackedWeights {
         };
     }
 
-    boolean has(Conv conv) {
+    public boolean has(Conv conv) {
         return filters.containsKey(conv.name()) || matrices.containsKey(conv.name());
     }
 
-    void pack(Conv conv, Kernels kernels) {
+    public void pack(Conv conv, Kernels kernels) {
         if (conv.kernel() == 1) {
             matrices(conv, kernels);
         } else {
@@ -98,7 +98,7 @@ final class PackedWeights {
     }
 
     /** The convolution, or {@link Weights#folded} of it if it touches the picture. */
-    WinogradFilter filter(Conv conv, Kernels kernels) {
+    public WinogradFilter filter(Conv conv, Kernels kernels) {
         return filters.computeIfAbsent(conv.name(), name -> {
             Weights weights = new Weights(conv, network.weights(conv));
             return new WinogradFilter(conv.role().touchesPicture() ? weights.folded() : weights, kernels, arena);
@@ -106,7 +106,7 @@ final class PackedWeights {
     }
 
     /** A 1x1 convolution. An aggregation's first comes in two: from the spatial context, and from the rest. */
-    List<Matrix> matrices(Conv conv, Kernels kernels) {
+    public List<Matrix> matrices(Conv conv, Kernels kernels) {
         return matrices.computeIfAbsent(conv.name(), name -> {
             Weights weights = new Weights(conv, network.weights(conv));
             List<Matrix> parts = new ArrayList<>();
@@ -119,7 +119,7 @@ final class PackedWeights {
         });
     }
 
-    Finish finish(Conv conv, Quality quality, boolean relu) {
+    public Finish finish(Conv conv, Quality quality, boolean relu) {
         return finishes.at(conv.name(), quality, () -> {
             float[] gain = network.factors(conv.logGain(), conv.out(), quality.t());
             return Finish.of(perOutput(conv, network.values(conv.bias())), perOutput(conv, gain), relu);
@@ -127,14 +127,14 @@ final class PackedWeights {
     }
 
     /** A 1x1 convolution with its gain in its weights. A finish would apply the gain to a residual's input too. */
-    Pointwise withGainInWeights(Conv conv, Quality quality, boolean relu, Kernels kernels) {
+    public Pointwise withGainInWeights(Conv conv, Quality quality, boolean relu, Kernels kernels) {
         return gained.at(conv.name(), quality, () -> {
             Linear linear = Linear.of(conv, network, quality);
             return new Pointwise(linear.packed(kernels, new Arena(0)), linear.finish(new float[0], relu));
         });
     }
 
-    MergedStem stem(Quality quality, Kernels kernels) {
+    public MergedStem stem(Quality quality, Kernels kernels) {
         return stems.at("", quality, () -> new MergedStem(network, quality, kernels));
     }
 

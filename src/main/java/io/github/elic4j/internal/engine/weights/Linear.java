@@ -1,4 +1,4 @@
-package io.github.elic4j.internal.engine;
+package io.github.elic4j.internal.engine.weights;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Finish;
@@ -89,7 +89,7 @@ record Linear(float[][] rows, float[] bias) {
         return new Linear(all, bias).packed(kernels, arena);
     }
 
-    /** Adds the bias, and this one more. */
+    /** A finish that adds this bias and {@code more}, with a gain of 1. */
     Finish finish(float[] more, boolean relu) {
         float[] padded = Arrays.copyOf(bias, Arena.padded(bias.length));
         add(padded, Arrays.copyOf(more, padded.length), 1);

@@ -1,4 +1,4 @@
-package io.github.elic4j.internal.engine;
+package io.github.elic4j.internal.engine.weights;
 
 import io.github.elic4j.internal.model.Layer.Conv;
 import io.github.elic4j.internal.model.Layer.Kind;
@@ -10,16 +10,16 @@ import io.github.elic4j.internal.model.Layer.Kind;
  * resolution reads both phases of its input, each with its own half of the taps. One that doubles it writes both phases of its
  * output. A checkerboard does both. Between one input phase and one output phase, each is an ordinary convolution at stride 1.
  */
-final class Phases {
+public final class Phases {
     private Phases() {}
 
     /** How many phases the input has along one axis, which is also the distance between two positions of a phase. */
-    static int inStep(Conv conv) {
+    public static int inStep(Conv conv) {
         return conv.kind() == Kind.CHECKERBOARD ? 2 : conv.kind() == Kind.PLAIN ? conv.stride() : 1;
     }
 
     /** The same for the output. */
-    static int outStep(Conv conv) {
+    public static int outStep(Conv conv) {
         return conv.kind() == Kind.CHECKERBOARD ? 2 : conv.kind() == Kind.TRANSPOSED ? conv.stride() : 1;
     }
 

@@ -1,4 +1,4 @@
-package io.github.elic4j.internal.engine;
+package io.github.elic4j.internal.engine.weights;
 
 import static io.github.elic4j.internal.engine.kernel.Kernels.INPUT_SIDE;
 import static io.github.elic4j.internal.engine.kernel.Kernels.PLANES;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * products in place of 144. A part that lacks an outer tap also lacks a row or column of products, so a 5x5 takes 121
  * in place of 400.
  */
-final class WinogradFilter {
+public final class WinogradFilter {
 
     /** Larger transformed weights, and the entropy model's, are made afresh from the taps: quicker than fetching them. */
     private static final int MAX_KEPT_LENGTH = MemoryBudget.TIGHT ? 300_000 : 800_000;
 
     /** Three neighbouring inputs along one axis, from offset {@code start} on, and the stored tap of each, or -1. */
-    record Span(int inPhase, int outPhase, int start, int[] taps) {
+    public record Span(int inPhase, int outPhase, int start, int[] taps) {
         boolean reaches(int plane) {
             return plane == 0 ? taps[0] >= 0 : plane < INPUT_SIDE - 1 || taps[TAPS - 1] >= 0;
         }
@@ -40,7 +40,7 @@ final class WinogradFilter {
             return (int) Arrays.stream(taps).filter(tap -> tap >= 0).count();
         }
 
-        boolean readsSameAs(Span other) {
+        public boolean readsSameAs(Span other) {
             return inPhase == other.inPhase && start == other.start;
         }
     }
@@ -49,10 +49,11 @@ final class WinogradFilter {
      * @param first whether this begins the sum of its output phase
      * @param last whether it ends that sum
      */
-    record Part(Span rows, Span columns, boolean first, boolean last, List<Strip> strips) {}
+    public record Part(Span rows, Span columns, boolean first, boolean last, List<Strip> strips) {}
 
     /** A range of output channels. It holds either its 9 taps or, already transformed, its 36 planes. */
-    record Strip(int firstOutput, int outputs, @Nullable Slice[] matrices) {}
+    public record Strip(
+            int firstOutput, int outputs, @Nullable Slice[] matrices) {}
 
     private final Conv conv;
     private final boolean keepsPlanes;
@@ -89,12 +90,12 @@ final class WinogradFilter {
         return pairs;
     }
 
-    static boolean keepsPlanes(Conv conv) {
+    public static boolean keepsPlanes(Conv conv) {
         return conv.role().isTransform() && planeLength(conv) <= MAX_KEPT_LENGTH;
     }
 
     /** About how many floats the transformed weights take. */
-    static long planeLength(Conv conv) {
+    public static long planeLength(Conv conv) {
         int side = 2 * conv.kernel() + (conv.kernel() > TAPS ? 1 : 0);
         return (long) conv.in() * Arena.padded(conv.out()) * side * side;
     }
@@ -164,20 +165,20 @@ final class WinogradFilter {
         return new Strip(strip.firstOutput(), strip.outputs(), planes);
     }
 
-    Conv conv() {
+    public Conv conv() {
         return conv;
     }
 
-    boolean keepsPlanes() {
+    public boolean keepsPlanes() {
         return keepsPlanes;
     }
 
-    List<Part> parts() {
+    public List<Part> parts() {
         return parts;
     }
 
     /** What {@link #forEachPlane} needs for any strip. */
-    int scratchLength() {
+    public int scratchLength() {
         return keepsPlanes ? 0 : scratchLength(parts.get(0).strips().get(0));
     }
 
@@ -191,12 +192,12 @@ final class WinogradFilter {
     }
 
     /** Takes the weights of one plane, valid during the call, or null where they are all zero. */
-    interface PlaneUser {
+    public interface PlaneUser {
         void accept(int plane, @Nullable Matrix weights);
     }
 
     /** Goes through one row of six planes. */
-    void forEachPlane(Part part, Strip strip, int row, Kernels kernels, Slice scratch, PlaneUser user) {
+    public void forEachPlane(Part part, Strip strip, int row, Kernels kernels, Slice scratch, PlaneUser user) {
         if (!keepsPlanes) {
             transformRow(part, strip, row, kernels, scratch, user);
             return;

@@ -1,4 +1,4 @@
-package io.github.elic4j.internal.engine;
+package io.github.elic4j.internal.engine.weights;
 
 import io.github.elic4j.internal.engine.kernel.Matrix;
 import io.github.elic4j.internal.model.Layer.Conv;
