@@ -1,5 +1,7 @@
 package io.github.elic4j.internal.engine;
 
+import static io.github.elic4j.internal.model.Architecture.RGB;
+
 import io.github.elic4j.internal.engine.weights.MergedStem;
 import io.github.elic4j.internal.model.Architecture;
 import io.github.elic4j.internal.model.Layer;
@@ -11,7 +13,6 @@ import java.util.List;
 
 /** g_a: a picture to y, from top to bottom. The picture's edge is repeated up to a whole latent. */
 public final class Analysis {
-    static final int RGB = 3;
     /** The channels of a position that holds 2x2 pixels. */
     static final int FOLDED = 4 * RGB;
 

@@ -1,9 +1,9 @@
 package io.github.elic4j.internal.engine;
 
-import static io.github.elic4j.internal.engine.Analysis.RGB;
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
 import static io.github.elic4j.internal.engine.weights.MergedStem.SIDE;
 import static io.github.elic4j.internal.engine.weights.MergedStem.STEP;
+import static io.github.elic4j.internal.model.Architecture.RGB;
 
 import io.github.elic4j.internal.pixels.Rect;
 import java.util.Arrays;

@@ -120,13 +120,13 @@ public final class Session implements AutoCloseable {
     }
 
     private PackedWeights weights(Conv conv) {
-        return weights(engine.ownerOf(conv), conv);
+        return weights(engine.ownerOf(conv), conv.role().part());
     }
 
     /** Holding them here keeps the collector from taking them in the middle of a call. */
-    private PackedWeights weights(Engine owner, Conv conv) {
+    private PackedWeights weights(Engine owner, Role.Part part) {
         return weights.computeIfAbsent(owner, first -> new EnumMap<>(Role.Part.class))
-                .computeIfAbsent(conv.role().part(), owner::weights);
+                .computeIfAbsent(part, owner::weights);
     }
 
     WinogradFilter filter(Conv conv) {
@@ -138,19 +138,18 @@ public final class Session implements AutoCloseable {
     }
 
     Finish finish(Conv conv, boolean relu) {
-        return weights(engine, conv).finish(conv, quality, relu);
+        return weights(engine, conv.role().part()).finish(conv, quality, relu);
     }
 
     /** @param added whether the convolution's result is added to another map, before any ReLU */
     PackedWeights.Pointwise pointwise(Conv conv, boolean added, boolean relu) {
         return added && network().has(conv.logGain())
-                ? weights(engine, conv).withGainInWeights(conv, quality, relu, kernels[0])
+                ? weights(engine, conv.role().part()).withGainInWeights(conv, quality, relu, kernels[0])
                 : new PackedWeights.Pointwise(matrices(conv).getFirst(), finish(conv, relu));
     }
 
     MergedStem stem() {
-        return weights(engine, network().architecture().analysis().convs().getFirst())
-                .stem(quality, kernels[0]);
+        return weights(engine, Role.Part.ENCODER).stem(quality, kernels[0]);
     }
 
     int bandPatches() {

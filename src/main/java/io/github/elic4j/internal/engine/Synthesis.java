@@ -1,8 +1,8 @@
 package io.github.elic4j.internal.engine;
 
 import static io.github.elic4j.internal.engine.Analysis.FOLDED;
-import static io.github.elic4j.internal.engine.Analysis.RGB;
 import static io.github.elic4j.internal.engine.FeatureMap.PATCH;
+import static io.github.elic4j.internal.model.Architecture.RGB;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.model.Architecture;

@@ -26,6 +26,9 @@ public record Architecture(
         Sequence hyperSynthesis,
         @Nullable Sequence stepHead,
         List<Group> groups) {
+    /** The channels of the picture that g_a reads and g_s writes. */
+    public static final int RGB = 3;
+
     /** Pixels along the side of one latent of y. */
     public static final int LATENT_SIZE = 16;
 

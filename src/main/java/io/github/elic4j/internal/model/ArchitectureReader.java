@@ -1,5 +1,6 @@
 package io.github.elic4j.internal.model;
 
+import static io.github.elic4j.internal.model.Architecture.RGB;
 import static io.github.elic4j.internal.model.Safetensors.bad;
 
 import io.github.elic4j.ElicException;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * sizes are whatever the file has. So the first weight that contradicts the layers before it is the one named in the error.
  */
 public final class ArchitectureReader {
-    private static final int RGB = 3;
 
     /** In place of a width or a kernel size: the file decides. */
     private static final int ANY = -1;

@@ -197,7 +197,7 @@ public final class Network {
     /** A quality table's factor for each channel at a t from 0 to 1; ones if the model lacks the table. */
     public float[] factors(String name, int channels, double t) {
         float[] factors = new float[channels];
-        if (!tensors.containsKey(name)) {
+        if (!has(name)) {
             Arrays.fill(factors, 1);
             return factors;
         }

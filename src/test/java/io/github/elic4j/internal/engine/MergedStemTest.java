@@ -3,9 +3,7 @@ package io.github.elic4j.internal.engine;
 import static io.github.elic4j.testing.Fixtures.relativeError;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.BothKernels;
-import io.github.elic4j.internal.engine.kernel.Kernels;
 import io.github.elic4j.internal.model.BuiltIn;
 import io.github.elic4j.internal.model.Network;
 import io.github.elic4j.internal.model.Quality;
@@ -18,7 +16,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,14 +35,14 @@ class MergedStemTest {
     @CsvSource({"1, 1", "16, 50", "50, 16", "97, 130"})
     void givesThePlainLayersValuesAndAlwaysTheSameBits(int width, int height) throws IOException {
         Network network = BuiltIn.PERCEPTUAL.network();
-        Engine engine = engine(network, 0, BothKernels.VECTOR);
+        Engine engine = new Engine(network, null, 0, BothKernels.VECTOR);
         Rect pixels = Rect.ofSize(width, height);
         float[] merged = y(engine, 60, 1, LARGE, pixels);
         assertThat(relativeError(merged, y(engine, 60, 1, SMALL, pixels)))
                 .isPositive()
                 .isLessThan(2e-5);
         assertThat(y(engine, 60, 7, LARGE, pixels)).isEqualTo(merged);
-        assertThat(y(engine(network, 1, BothKernels.PORTABLE), 60, 2, LARGE, pixels))
+        assertThat(y(new Engine(network, null, 1, BothKernels.PORTABLE), 60, 2, LARGE, pixels))
                 .isEqualTo(merged);
     }
 
@@ -63,7 +60,7 @@ class MergedStemTest {
             tensors.put(name + ".bias", Fixtures.generated(name + ".bias", shape[0]));
             tensors.put(name + ".log_gain", Fixtures.generated(name + ".log_gain", 2, shape[0]));
         });
-        Engine engine = engine(Network.of(tensors, Fixtures.awkward(5).settings()), 0, BothKernels.VECTOR);
+        Engine engine = new Engine(Network.of(tensors, Fixtures.awkward(5).settings()), null, 0, BothKernels.VECTOR);
         Rect pixels = Rect.ofSize(40, 40);
         for (int quality : new int[] {0, 100, 0}) {
             assertThat(relativeError(y(engine, quality, 2, LARGE, pixels), y(engine, quality, 2, SMALL, pixels)))
@@ -84,10 +81,6 @@ class MergedStemTest {
             assertThat(Maps.planar(4, 2, 320, (x, y, c) -> part.get(4 + margin + x, y, c)))
                     .isEqualTo(Maps.planar(4, 2, 320, (x, y, c) -> whole.get(4 + margin + x, y, c)));
         }
-    }
-
-    private static Engine engine(Network network, int bandPatches, Function<Arena, Kernels> kernels) {
-        return new Engine(network, null, bandPatches, kernels);
     }
 
     private static float[] y(Engine engine, int quality, int threads, Rect whole, Rect pixels) {

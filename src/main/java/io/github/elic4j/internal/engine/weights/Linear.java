@@ -21,11 +21,12 @@ record Linear(float[][] rows, float[] bias) {
     /** A plain convolution, with its gain at this quality multiplied in. */
     static Linear of(Conv conv, Network network, Quality quality) {
         float[] gain = network.factors(conv.logGain(), conv.out(), quality.t());
-        float[] stored = network.weights(conv);
-        int taps = conv.kernel() * conv.kernel();
-        float[][] rows = new float[taps * conv.in()][conv.out()];
+        Weights stored = new Weights(conv, network.weights(conv));
+        float[][] rows = new float[conv.kernel() * conv.kernel() * conv.in()][conv.out()];
         for (int row = 0; row < rows.length; row++) {
-            scale(stored, row % conv.in() * taps + row / conv.in(), rows.length, gain, rows[row]);
+            int tap = row / conv.in();
+            Matrix.Source source = stored.source(tap / conv.kernel(), tap % conv.kernel(), row % conv.in(), 1);
+            scale(source.weights(), source.offset(), source.outputStep(), gain, rows[row]);
         }
         float[] bias = new float[conv.out()];
         scale(network.values(conv.bias()), 0, 1, gain, bias);

@@ -1,6 +1,7 @@
 package io.github.elic4j.internal.engine.weights;
 
 import static io.github.elic4j.internal.engine.kernel.Kernels.TAPS;
+import static io.github.elic4j.internal.model.Architecture.RGB;
 
 import io.github.elic4j.internal.engine.kernel.Arena;
 import io.github.elic4j.internal.engine.kernel.Finish;
@@ -33,9 +34,7 @@ public final class MergedStem {
     public static final int SIDE = 5;
 
     public static final int STEP = 4;
-    public static final int CHANNELS = SIDE * SIDE * 3;
-
-    private static final int RGB = 3;
+    public static final int CHANNELS = SIDE * SIDE * RGB;
 
     /** It is made anew for each quality. From about this size on, one picture pays for that. */
     private static final int FROM_PIXELS = 512 * 512;

@@ -41,7 +41,7 @@ public final class PackedWeights {
 
         T at(String name, Quality quality, Supplier<T> maker) {
             Map.Entry<Quality, T> latest = kept.get(name);
-            if (latest == null || latest.getKey().hundredths() != quality.hundredths()) {
+            if (latest == null || !latest.getKey().equals(quality)) {
                 latest = Map.entry(quality, maker.get());
                 kept.put(name, latest);
             }
