@@ -1,4 +1,4 @@
-"""Makes the files of this folder from ../photos/coffee.png. Needs ImageMagick 6, exiftool, tiffcp and libwebp's tools.
+"""Makes the files of this folder from ../photos/coffee.png. Needs ImageMagick 6, exiftool, tiffcp, cjpeg and libwebp's tools.
 
     python3 make.py SRGB.icc
 """
@@ -225,3 +225,13 @@ for name in made + ["animation.webp"]:
 (HERE / "wide.icc").write_bytes((WORK / "wide.icc").read_bytes())
 (HERE / "grey.icc").write_bytes((WORK / "grey.icc").read_bytes())
 (HERE / "inks.icc").write_bytes((WORK / "inks.icc").read_bytes())
+
+# Scans as cjpeg names them: components, coefficients, and the low bits that they lack before and after.
+SCRIPTS = {
+    "separate-means": ("-sample 2x2 -restart 2B", "0:0-0,0,0; 1:0-0,0,0; 2:0-0,0,0; 0:1-2,0,1; 0:3-63,0,1; 0:1-63,1,0; 1:1-63,0,0; 2:1-63,0,0;"),
+    "deep": ("-sample 2x2,2x1,1x2 -quality 98", "0,1,2:0-0,0,2; 2:1-63,0,0; 0:1-9,0,3; 0,1:0-0,2,1; 0:10-63,0,2; 0:1-9,3,2; 2:0-0,2,1;"
+             " 1:1-63,0,1; 0:1-63,2,1; 0,1,2:0-0,1,0; 0:41-63,1,0; 1:1-63,1,0; 0:1-40,1,0;"),
+}
+for name, (options, script) in SCRIPTS.items():
+    (WORK / "scans.txt").write_text(script)
+    run(f"cjpeg {options} -scans scans.txt -outfile {HERE}/progressive/{name}.jpg rgb.ppm")

@@ -3,6 +3,7 @@ package io.github.elic4j.internal.formats;
 import io.github.elic4j.ElicException;
 import io.github.elic4j.ElicException.Reason;
 import io.github.elic4j.Metadata;
+import io.github.elic4j.internal.formats.jpeg.JpegScans;
 import io.github.elic4j.internal.metadata.Bytes;
 import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 import io.github.elic4j.internal.metadata.attachments.Trailer;
@@ -109,7 +110,7 @@ final class JpegFile {
         while (limit - 1 > scanAt && file[limit - 1] == 0 && file[limit - 2] != -1) {
             limit--;
         }
-        int end = scans.isProgressive() ? limit : scans.endOfScan(scanAt, limit);
+        int end = scans.isProgressive() ? limit : scans.endOfScan(limit);
         if (end < scanAt) {
             boolean brokenInside =
                     limit == marker && marker < file.length && file[marker + 1] != (byte) JpegSegment.SOI;
@@ -139,21 +140,23 @@ final class JpegFile {
         namedRgb = components == 3 && file[at + 6] == 'R' && file[at + 9] == 'G' && file[at + 12] == 'B';
     }
 
-    /** Names the colour transform by libjpeg's rules, as the JDK would guess otherwise for a file that does not. */
     private byte[] cleaned() {
+        return Bytes.join(List.of(start(), pixels.toByteArray(), Bytes.of("\377\331")));
+    }
+
+    /** Names the colour transform by libjpeg's rules, as the JDK would guess otherwise for a file that does not. */
+    private byte[] start() {
         boolean rgb = !jfif && (adobeTransform < 0 ? namedRgb : adobeTransform == 0);
-        ByteArrayOutputStream out = new ByteArrayOutputStream(pixels.size() + 32);
-        out.writeBytes(Bytes.of("\377\330"));
-        if (components == 3) {
-            out.writeBytes(Bytes.of("\377\356\0\16" + ADOBE + (rgb ? "\0" : "\1")));
-        }
-        out.writeBytes(pixels.toByteArray());
-        out.writeBytes(Bytes.of("\377\331"));
-        return out.toByteArray();
+        return Bytes.of("\377\330" + (components == 3 ? "\377\356\0\16" + ADOBE + (rgb ? "\0" : "\1") : ""));
     }
 
     private BufferedImage decode(ImageReader reader, ImageReadParam param, byte @Nullable [] profile)
             throws IOException {
+        // The JDK would draw the whole picture after each scan of a progressive file.
+        byte[] merged = unterminated ? null : scans.inOneScan(start());
+        if (merged != null) {
+            reader.setInput(new ArrayImageInput(merged), false, true);
+        }
         // Used only if the file has no tables of its own, as a webcam's frames have no Huffman tables.
         ((JPEGImageReadParam) param)
                 .setDecodeTables(

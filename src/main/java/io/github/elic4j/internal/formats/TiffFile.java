@@ -7,6 +7,7 @@ import io.github.elic4j.internal.formats.decoders.TiffPage;
 import io.github.elic4j.internal.formats.decoders.TiffPieces;
 import io.github.elic4j.internal.formats.decoders.TiffPixels;
 import io.github.elic4j.internal.formats.decoders.TiffTags;
+import io.github.elic4j.internal.formats.jpeg.JpegScans;
 import io.github.elic4j.internal.formats.refusals.TiffContents;
 import io.github.elic4j.internal.formats.refusals.TiffLayouts;
 import io.github.elic4j.internal.metadata.Bytes;
@@ -18,6 +19,7 @@ import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.Raster;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +34,7 @@ final class TiffFile {
     private static final int OLD_SUBFILE_TYPE = 255;
     private static final int PAGE_NUMBER = 297;
     private static final int SUB_DIRECTORIES = 330;
+    private static final int OLD_JPEG_START = 513;
     private static final int DNG_VERSION = 50706;
     private static final Set<Integer> SENSOR_DATA = Set.of(32803, 34892);
     private static final int MAX_DIRECTORIES = 1000;
@@ -149,6 +152,9 @@ final class TiffFile {
         SourceFormat.TIFF.checkSize(
                 page.pieceWidth(), Math.max(page.height(), page.pieceHeight()), Math.max(maxPixels, USUAL_TILE_PIXELS));
         checkPresent(page, file.length);
+        if (page.isJpeg()) {
+            checkScans(file, page);
+        }
         if (TiffPieces.suits(page)) {
             SourceFormat.TIFF.admit(page.width(), page.height(), maxPixels);
             return TiffPieces.decode(file, page, page.isJpeg() ? TiffFile::jpegSamples : TiffFile::webpSamples);
@@ -169,6 +175,18 @@ final class TiffFile {
         boolean strict = !page.isJpeg() && !page.isFax() && page.photometric() != TiffTags.YCBCR;
         for (int i = 0; offsets != null && lengths != null && i < Math.min(offsets.count(), lengths.count()); i++) {
             Objects.checkFromIndexSize(offsets.get(i), strict ? 0 : lengths.get(i), fileBytes);
+        }
+    }
+
+    private static void checkScans(byte[] file, TiffPage page) throws ElicException {
+        long allowance = (long) TiffPieces.MOST_READINGS * file.length;
+        for (Entry starts : Arrays.asList(page.pieceOffsets(), page.ifd().entry(OLD_JPEG_START))) {
+            for (int i = 0; starts != null && i < starts.count(); i++) {
+                allowance -= JpegScans.checkCount(file, Math.clamp(starts.get(i), 0, file.length));
+                if (allowance < 0) {
+                    throw SourceFormat.TIFF.damaged("its strips or tiles overlap");
+                }
+            }
         }
     }
 

@@ -18,7 +18,7 @@ import javax.imageio.IIOException;
 /** Puts together a TIFF page whose every strip or tile is a file of its own: a WebP, or a JPEG of one plane. */
 public final class TiffPieces {
     /** Pieces share their tables and may share their data, but not so much that a small file takes hours. */
-    private static final int MOST_READINGS = 256;
+    public static final int MOST_READINGS = 256;
 
     /** A piece may be rounded up to whole blocks. */
     private static final int PADDING = 16;

@@ -39,10 +39,12 @@ public record JpegSegment(int marker, int start, int end) {
         if (marker == SOI || marker == EOI) {
             return new JpegSegment(marker, start, start + 2);
         }
-        int length = start + 4 > file.length
-                ? file.length
-                : Math.max(2, (file[start + 2] & 255) << 8 | (file[start + 3] & 255));
+        int length = start + 4 > file.length ? file.length : Math.max(2, shortAt(file, start + 2));
         return length > file.length - start - 2 ? null : new JpegSegment(marker, start, start + 2 + length);
+    }
+
+    public static int shortAt(byte[] file, int at) {
+        return (file[at] & 255) << 8 | (file[at + 1] & 255);
     }
 
     /** The file's length if there is none. */
