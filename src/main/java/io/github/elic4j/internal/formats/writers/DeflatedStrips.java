@@ -17,6 +17,14 @@ final class DeflatedStrips {
     /** A third of the default level's time on a photograph, for 4% more bytes. */
     private static final int LEVEL = 4;
 
+    /** A strip is judged by a sixteenth of its bytes, taken from this many places. */
+    private static final int SAMPLE_PLACES = 8;
+
+    private static final int SAMPLE_SHARE = 16;
+
+    /** How much larger a sample may be without repeats, for the sake of speed. Whole photos then grow by 1 to 4%. */
+    private static final double TOLERATED_GROWTH = 1.1;
+
     /** Makes the bytes of the rows from {@code top} to {@code bottom}. Several threads call it at once. */
     interface Rows {
         byte[] between(int top, int bottom);
@@ -54,7 +62,7 @@ final class DeflatedStrips {
                 workers.forEach(plain.length, (i, worker) -> {
                     int top = (first + i) * rows;
                     plain[i] = source.between(top, Math.min(top + rows, height));
-                    deflated[i] = deflate(plain[i], !joined || first + i == strips - 1);
+                    deflated[i] = deflate(plain[i], strategy(plain[i]), !joined || first + i == strips - 1);
                 });
             } catch (CancellationException e) {
                 throw Failures.interrupted(e);
@@ -65,11 +73,28 @@ final class DeflatedStrips {
         }
     }
 
+    /** Most of deflate's time goes into looking for repeats, and a photo's grain has few. Drawings and flat areas need them. */
+    private int strategy(byte[] plain) {
+        if (plain.length < STRIP_BYTES / 2) {
+            return Deflater.DEFAULT_STRATEGY; // The sample would be too small to tell.
+        }
+        int piece = plain.length / SAMPLE_SHARE / SAMPLE_PLACES;
+        byte[] sample = new byte[SAMPLE_PLACES * piece];
+        for (int i = 0; i < SAMPLE_PLACES; i++) {
+            System.arraycopy(plain, plain.length / SAMPLE_PLACES * i, sample, piece * i, piece);
+        }
+        int with = deflate(sample, Deflater.DEFAULT_STRATEGY, true).length;
+        int without = deflate(sample, Deflater.HUFFMAN_ONLY, true).length;
+        return without < TOLERATED_GROWTH * with
+                ? Deflater.HUFFMAN_ONLY
+                : Deflater.DEFAULT_STRATEGY;
+    }
+
     /** One that does not end its stream ends on a whole byte, so that the next can follow it. */
-    private byte[] deflate(byte[] plain, boolean ends) {
+    private byte[] deflate(byte[] plain, int strategy, boolean ends) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(plain.length / 2);
-        Deflater deflater = new Deflater(LEVEL, joined);
-        try {
+        try (Deflater deflater = new Deflater(LEVEL, joined)) {
+            deflater.setStrategy(strategy);
             DeflaterOutputStream stream = new DeflaterOutputStream(out, deflater, 1 << 16, true);
             stream.write(plain);
             if (ends) {
@@ -80,8 +105,6 @@ final class DeflatedStrips {
             return out.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } finally {
-            deflater.end();
         }
     }
 }
