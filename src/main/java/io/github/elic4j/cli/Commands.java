@@ -1,5 +1,6 @@
 package io.github.elic4j.cli;
 
+import io.github.elic4j.internal.engine.Engine;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -37,6 +38,10 @@ final class Commands implements IParameterExceptionHandler, IExecutionExceptionH
     }
 
     static int run(String... args) {
+        if (args.length > 2 && (args[0].equals("encode") || args[0].equals("decode"))) {
+            // The other cores are idle while the options are read.
+            Engine.primeEarly();
+        }
         CommandLine line = commandLine(args);
         if (args.length == 0) {
             line.usage(System.err);

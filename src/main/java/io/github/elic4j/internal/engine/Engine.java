@@ -55,6 +55,13 @@ public final class Engine {
         }
     }
 
+    /** Before it is known that the network will run. Without the module it would only log advice that may not apply. */
+    public static void primeEarly() {
+        if (ModuleLayer.boot().findModule(Jvm.VECTOR_MODULE).isPresent()) {
+            prime();
+        }
+    }
+
     public Network network() {
         return network;
     }

@@ -9,6 +9,8 @@ import org.slf4j.LoggerFactory;
 
 /** What this JVM can run quickly, found out once. It decides speed only, never a result. */
 public final class Jvm {
+    public static final String VECTOR_MODULE = "jdk.incubator.vector";
+
     static final boolean HAS_FMA = !"false".equals(option("UseFMA"));
 
     private static final Function<Arena, Kernels> KERNELS = chooseKernels();
@@ -38,7 +40,7 @@ public final class Jvm {
     }
 
     private static Function<Arena, Kernels> chooseKernels() {
-        Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
+        Optional<Module> vectors = ModuleLayer.boot().findModule(VECTOR_MODULE);
         if (vectors.isEmpty()) {
             return portable("start Java with --add-modules jdk.incubator.vector for about twice the speed");
         }
