@@ -15,10 +15,12 @@ import io.github.elic4j.testing.Pictures;
 import io.github.elic4j.testing.Samples;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,5 +128,24 @@ class ElicFilesTest {
                 .isEqualTo(file);
         assertThat(Pictures.rgb(ImageIO.read(new ByteArrayInputStream(file))))
                 .isEqualTo(Pictures.rgb(three.decode(elic)));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PNG", "TIFF"})
+    void aDistantRepeatTakesNextToNoRoomBelowStripsOfGrain(PictureFormat format) throws IOException {
+        Random random = new Random(0);
+        BufferedImage image = new BufferedImage(2048, 252, BufferedImage.TYPE_3BYTE_BGR);
+        for (int y = 0; y < image.getHeight(); y++) {
+            for (int x = 0; x < image.getWidth(); x++) {
+                image.setRGB(x, y, y < 84 || x < 1024 ? random.nextInt() : image.getRGB(x - 1024, y));
+            }
+        }
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        Picture.of(image).write(format, file);
+
+        int grainBytes = 3 * (2048 * 84 + 1024 * 168);
+        assertThat(file.size()).isBetween(grainBytes, grainBytes * 11 / 10);
+        assertThat(Pictures.rgb(ImageIO.read(new ByteArrayInputStream(file.toByteArray()))))
+                .isEqualTo(Pictures.rgb(image));
     }
 }

@@ -5,6 +5,7 @@ import io.github.elic4j.internal.runtime.Workers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -17,12 +18,10 @@ final class DeflatedStrips {
     /** A third of the default level's time on a photograph, for 4% more bytes. */
     private static final int LEVEL = 4;
 
-    /** A strip is judged by a sixteenth of its bytes, taken from this many places. */
-    private static final int SAMPLE_PLACES = 8;
+    /** A strip is judged by this much of its middle, which is as far as deflate looks back for a repeat. */
+    private static final int SAMPLE_BYTES = 1 << 15;
 
-    private static final int SAMPLE_SHARE = 16;
-
-    /** How much larger a sample may be without repeats, for the sake of speed. Whole photos then grow by 1 to 4%. */
+    /** How much larger a sample may be without repeats, for the sake of speed. Whole photos then grow by 1 to 5%. */
     private static final double TOLERATED_GROWTH = 1.1;
 
     /** Makes the bytes of the rows from {@code top} to {@code bottom}. Several threads call it at once. */
@@ -76,18 +75,13 @@ final class DeflatedStrips {
     /** Most of deflate's time goes into looking for repeats, and a photo's grain has few. Drawings and flat areas need them. */
     private int strategy(byte[] plain) {
         if (plain.length < STRIP_BYTES / 2) {
-            return Deflater.DEFAULT_STRATEGY; // The sample would be too small to tell.
+            return Deflater.DEFAULT_STRATEGY; // The trial would cost about what it could save.
         }
-        int piece = plain.length / SAMPLE_SHARE / SAMPLE_PLACES;
-        byte[] sample = new byte[SAMPLE_PLACES * piece];
-        for (int i = 0; i < SAMPLE_PLACES; i++) {
-            System.arraycopy(plain, plain.length / SAMPLE_PLACES * i, sample, piece * i, piece);
-        }
+        int from = (plain.length - SAMPLE_BYTES) / 2;
+        byte[] sample = Arrays.copyOfRange(plain, from, from + SAMPLE_BYTES);
         int with = deflate(sample, Deflater.DEFAULT_STRATEGY, true).length;
         int without = deflate(sample, Deflater.HUFFMAN_ONLY, true).length;
-        return without < TOLERATED_GROWTH * with
-                ? Deflater.HUFFMAN_ONLY
-                : Deflater.DEFAULT_STRATEGY;
+        return without < TOLERATED_GROWTH * with ? Deflater.HUFFMAN_ONLY : Deflater.DEFAULT_STRATEGY;
     }
 
     /** One that does not end its stream ends on a whole byte, so that the next can follow it. */
