@@ -150,7 +150,15 @@ public final class WaitBenchmark {
                     "bin/elic decode to " + format,
                     elic("decode", elic, WORK.resolve("decoded." + format.extension())));
         }
-        double[] s = Stopwatch.best(240, works.values().toArray(Work[]::new));
+        double[] reading = Stopwatch.best(
+                10,
+                () -> Picture.read(Subjects.LARGE, Long.MAX_VALUE),
+                () -> Picture.read(jpeg, Long.MAX_VALUE),
+                () -> Picture.read(png, Long.MAX_VALUE));
+        System.out.printf(
+                "  warm reading of the file %.2f s, of a baseline JPEG %.2f s, of a PNG %.2f s%n",
+                reading[0], reading[1], reading[2]);
+        double[] s = Stopwatch.best(480, works.values().toArray(Work[]::new));
         int i = 0;
         double warm = 0;
         for (String name : works.keySet()) {
