@@ -55,7 +55,10 @@ public final class Engine {
         }
     }
 
-    /** Before it is known that the network will run. Without the module it would only log advice that may not apply. */
+    /**
+     * {@link #prime} for a command that has not read its options yet, and so may never run the network. It does nothing without the vector
+     * module, since the choice of the portable kernels is logged.
+     */
     public static void primeEarly() {
         if (ModuleLayer.boot().findModule(Jvm.VECTOR_MODULE).isPresent()) {
             prime();

@@ -20,6 +20,7 @@ import java.awt.image.BufferedImage;
 import java.awt.image.Raster;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -180,9 +181,12 @@ final class TiffFile {
 
     private static void checkScans(byte[] file, TiffPage page) throws ElicException {
         long allowance = (long) TiffPieces.MOST_READINGS * file.length;
+        BitSet seen = new BitSet();
         for (Entry starts : Arrays.asList(page.pieceOffsets(), page.ifd().entry(OLD_JPEG_START))) {
             for (int i = 0; starts != null && i < starts.count(); i++) {
-                allowance -= JpegScans.checkCount(file, Math.clamp(starts.get(i), 0, file.length));
+                int start = Math.clamp(starts.get(i), 0, file.length);
+                allowance -= seen.get(start) ? 0 : JpegScans.checkCount(file, start);
+                seen.set(start);
                 if (allowance < 0) {
                     throw SourceFormat.TIFF.damaged("its strips or tiles overlap");
                 }
@@ -191,6 +195,8 @@ final class TiffFile {
     }
 
     private static Raster jpegSamples(byte[] piece, long maxPixels) throws ElicException {
+        // The page's tables have been put before it, and they too could hold scans.
+        JpegScans.checkCount(piece, 0);
         return SourceFormat.JPEG.decode(piece, 0, maxPixels, (reader, param) -> reader.readRaster(0, param));
     }
 

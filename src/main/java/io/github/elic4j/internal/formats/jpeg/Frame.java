@@ -3,8 +3,8 @@ package io.github.elic4j.internal.formats.jpeg;
 import io.github.elic4j.internal.metadata.attachments.JpegSegment;
 
 /**
- * How a picture is cut into blocks of 8x8 samples. A unit is the few blocks of each component that cover the same pixels. The blocks
- * in a row of units are numbered by component, and then like text.
+ * How a picture is cut into blocks of 8x8 samples. A unit (the standard's MCU) is the few blocks of each component that cover the same pixels. The blocks
+ * in a row of units are numbered by component, and then row by row.
  */
 final class Frame {
     private static final int PROGRESSIVE = 0xc2;

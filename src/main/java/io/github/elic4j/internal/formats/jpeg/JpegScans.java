@@ -32,6 +32,7 @@ public final class JpegScans {
     /** Four for DC and four for AC. A webcam's frames have none of their own, and mean the standard ones. */
     private final HuffmanCode[] codes = new HuffmanCode[2 * AC];
 
+    private final boolean[] ownCodes = new boolean[codes.length];
     private @Nullable Frame frame;
     private int restartInterval;
 
@@ -62,8 +63,11 @@ public final class JpegScans {
         int at = start + 2;
         while (true) {
             JpegSegment segment = JpegSegment.next(file, at);
-            if (segment == null || segment.marker() == JpegSegment.SOI || segment.marker() == JpegSegment.EOI) {
-                return (segment == null ? file.length : segment.start()) - start;
+            if (segment == null) {
+                return file.length - start;
+            } else if (scans > 0 && (segment.marker() == JpegSegment.SOI || segment.marker() == JpegSegment.EOI)) {
+                // Before any scan, such a marker only ends a stream of tables, and the JDK reads on.
+                return segment.start() - start;
             }
             scans += segment.marker() == JpegSegment.SOS ? 1 : 0;
             checkCount(scans);
@@ -85,6 +89,7 @@ public final class JpegScans {
         } else if (segment.marker() == DHT) {
             addCodes(segment);
         } else if (segment.marker() == DRI) {
+            unusual |= segment.dataAt() + 2 != segment.end();
             restartInterval = JpegSegment.shortAt(file, segment.dataAt());
         } else if (segment.marker() == DQT && scans.isEmpty()) {
             quantisers.write(file, segment.start(), segment.end() - segment.start());
@@ -102,13 +107,17 @@ public final class JpegScans {
             short[] counts = shorts(table + 1, HuffmanCode.LONGEST);
             int symbolsAt = table + 1 + counts.length;
             int symbols = 0;
+            int unusedCodes = 1;
             for (short count : counts) {
                 symbols += count;
+                unusedCodes = 2 * unusedCodes - count;
             }
+            unusual |= unusedCodes <= 0;
             int name = byteAt(table);
             if ((name & ~0x13) == 0 && symbols > 0 && symbols <= 256 && symbolsAt + symbols <= segment.end()) {
-                codes[(name >> 4) * AC + (name & 3)] =
-                        new HuffmanCode(new JPEGHuffmanTable(counts, shorts(symbolsAt, symbols)));
+                int slot = (name >> 4) * AC + (name & 3);
+                ownCodes[slot] = true;
+                codes[slot] = new HuffmanCode(new JPEGHuffmanTable(counts, shorts(symbolsAt, symbols)));
             } else {
                 unusual = true;
             }
@@ -120,16 +129,19 @@ public final class JpegScans {
     private void addScan(Frame frame, JpegSegment segment) {
         int at = segment.dataAt();
         int count = byteAt(at);
+        int range = at + 1 + 2 * count;
+        int bits = byteAt(range + 2);
+        unusual |= range + 3 != segment.end();
         List<Scan.Member> members = new ArrayList<>();
         for (int i = 0; i < Math.min(4, count); i++) {
             int choice = byteAt(at + 2 + 2 * i);
-            unusual |= (choice & ~0x33) != 0;
-            int component = component(frame, byteAt(at + 1 + 2 * i), i, count);
-            members.add(new Scan.Member(component, codes[choice >> 4 & 3], codes[AC + (choice & 3)]));
+            int dc = choice >> 4 & 3;
+            int ac = AC + (choice & 3);
+            // A progressive scan needs one table, or none if it only adds a bit to the means.
+            boolean hasCode = byteAt(range) > 0 ? ownCodes[ac] : ownCodes[dc] || bits >> 4 > 0;
+            unusual |= !hasCode || (choice & ~0x33) != 0;
+            members.add(new Scan.Member(component(frame, byteAt(at + 1 + 2 * i), i, count), codes[dc], codes[ac]));
         }
-        int range = at + 1 + 2 * count;
-        unusual |= range + 3 != segment.end();
-        int bits = byteAt(range + 2);
         Scan scan = new Scan(
                 segment.end(), members, byteAt(range), byteAt(range + 1), bits >> 4, bits & 15, restartInterval);
         scans.add(scan);

@@ -17,8 +17,11 @@ final class Progression {
     private static final int MOST_UNIT_BLOCKS = 10;
     private static final int MOST_LACKING_BITS = 13;
 
-    /** A photo's plain codes take about twice its file's bytes. A block needs two bytes even if it is flat. */
+    /** The result gets this many times the file's bytes. Its codes are not fitted to the picture, so a photo's takes about twice. */
     private static final int GROWTH = 4;
+
+    /** And this many for each block, which a flat one needs. */
+    private static final long BLOCK_BYTES = 2;
 
     /** What a JPEG's share of the memory budget has to spare while it is decoded. */
     private static final int ROOM_PER_PIXEL = 4;
@@ -38,7 +41,7 @@ final class Progression {
         for (Scan scan : scans) {
             readers.add(new ScanReader(frame, scan, new ScanBits(file, scan.start(), file.length)));
         }
-        long likely = (long) GROWTH * file.length + 2L * frame.rows() * frame.rowBlocks();
+        long likely = (long) GROWTH * file.length + BLOCK_BYTES * frame.rows() * frame.rowBlocks();
         SingleScan out =
                 new SingleScan(frame, header, Math.clamp(Math.min(likely, ROOM_PER_PIXEL * frame.area()), 0, 1 << 30));
         Blocks blocks = new Blocks(frame.rowBlocks());

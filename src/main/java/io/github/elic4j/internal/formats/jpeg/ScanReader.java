@@ -2,7 +2,7 @@ package io.github.elic4j.internal.formats.jpeg;
 
 import java.util.Arrays;
 
-/** Decodes one scan, a row of units at a time. It is stricter than libjpeg: whatever is out of the ordinary makes its bits unsound. */
+/** Decodes one scan, a row of units at a time. Data that libjpeg would mend or guess at makes its bits unsound. */
 final class ScanReader {
     /** An AC symbol is a count of zeros above the size of the number that follows. With size 0, this count means 16 zeros. */
     static final int LONGEST_RUN = 15;

@@ -11,7 +11,7 @@ final class SingleScan {
     /** A code of all ones is forbidden, so there is none for size 15. An 8-bit picture needs 11 at most. */
     private static final int LARGEST_SIZE = 14;
 
-    /** Each coefficient's code and number, and a zero stuffed after every byte. The tables are shorter than two such blocks. */
+    /** In bytes: under four for each coefficient, and a zero stuffed after each of those. Our tables take less than this. */
     private static final int LONGEST_BLOCK = 2 * 4 * Blocks.SIZE;
 
     private final Frame.Order order;

@@ -112,6 +112,31 @@ class ProgressionTest {
         Pictures.assertRefused(inTiff(withScans(file, 101)), Reason.TOO_LARGE, "100 scans");
     }
 
+    @Test
+    void aTiffCannotHideScansInOrBehindItsTables() throws IOException {
+        byte[] many = withScans(grey(), 101);
+        byte[] empty = Bytes.of("\377\330\377\331");
+        TiffBuilder planes = new TiffBuilder(3, 8, i -> 0).with(284, 2);
+
+        Pictures.assertRefused(inTiff(Bytes.join(empty, many)), Reason.TOO_LARGE, "100 scans");
+        Pictures.assertRefused(inTiff(planes.with(347, Bytes.text(many)), 3, empty), Reason.TOO_LARGE, "100 scans");
+    }
+
+    @Test
+    void malformedTablesAreLeftToLibjpeg() throws IOException {
+        byte[] file = grey();
+        int last = scansOf(file).getLast().start();
+        byte[] undefined = file.clone();
+        undefined[last + 6] = 3;
+        byte[] threeCodesOfOneBit = Bytes.of("\377\304\0\26\21\3" + "\0".repeat(18));
+
+        assertThat(merged(undefined)).isNull();
+        for (byte[] segment : List.of(threeCodesOfOneBit, Bytes.of("\377\335\0\5\0\0\0"))) {
+            assertThat(merged(RichFiles.join(Arrays.copyOf(file, last), segment, Bytes.from(file, last))))
+                    .isNull();
+        }
+    }
+
     /** Repeats the first scan, which changes nothing. */
     private static byte[] withScans(byte[] file, int count) {
         JpegSegment first = scansOf(file).getFirst();
@@ -123,11 +148,13 @@ class ProgressionTest {
     }
 
     private static byte[] inTiff(byte[] jpeg) {
-        byte[] tiff = new TiffBuilder(1, 8, i -> 0)
-                .with(259, 7)
-                .with(279, jpeg.length)
-                .bytes();
-        return Bytes.join(Arrays.copyOf(tiff, tiff.length - TiffBuilder.WIDTH * TiffBuilder.HEIGHT), jpeg);
+        return inTiff(new TiffBuilder(1, 8, i -> 0), 1, jpeg);
+    }
+
+    /** With this in place of the builder's strip. */
+    private static byte[] inTiff(TiffBuilder page, int bands, byte[] jpeg) {
+        byte[] tiff = page.with(259, 7).with(279, jpeg.length).bytes();
+        return Bytes.join(Arrays.copyOf(tiff, tiff.length - bands * TiffBuilder.WIDTH * TiffBuilder.HEIGHT), jpeg);
     }
 
     private static List<JpegSegment> segments(byte[] file) {
