@@ -10,6 +10,12 @@ public final class Stopwatch {
 
     private Stopwatch() {}
 
+    static double once(Work work) throws Exception {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
     /** The best seconds of each over at least two rounds, as the peers are timed, after about this long in all. */
     public static double[] best(double seconds, Work... works) throws Exception {
         double[] best = new double[works.length];
@@ -17,9 +23,7 @@ public final class Stopwatch {
         long end = System.nanoTime() + (long) (seconds * 1e9);
         for (int round = 0; round < 2 || System.nanoTime() < end; round++) {
             for (int i = 0; i < works.length; i++) {
-                long start = System.nanoTime();
-                works[i].run();
-                best[i] = Math.min(best[i], (System.nanoTime() - start) / 1e9);
+                best[i] = Math.min(best[i], once(works[i]));
             }
         }
         return best;

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ import java.util.stream.IntStream;
 public final class WaitBenchmark {
     private static final ElicCodec CODEC = ElicCodec.defaults();
     private static final Path WORK = Path.of("target/benchmark").toAbsolutePath();
+
+    private static final int ROUNDS = 7;
 
     private WaitBenchmark() {}
 
@@ -139,17 +142,7 @@ public final class WaitBenchmark {
             Picture.of(photo).writeJpeg(JpegOptions.defaults().withQuality(85), out);
         }
         Path elic = WORK.resolve("large.elic");
-        Map<String, Work> works = new LinkedHashMap<>();
-        works.put("warm encode", () -> CODEC.encode(photo));
-        works.put("bin/elic encode of the file", elic("encode", Subjects.LARGE, elic));
-        works.put("bin/elic encode of a baseline JPEG", elic("encode", jpeg, WORK.resolve("other.elic")));
-        works.put("bin/elic encode of a PNG", elic("encode", png, WORK.resolve("other.elic")));
-        works.put("warm decode", () -> CODEC.decode(bytes));
-        for (PictureFormat format : PictureFormat.values()) {
-            works.put(
-                    "bin/elic decode to " + format,
-                    elic("decode", elic, WORK.resolve("decoded." + format.extension())));
-        }
+        elic("encode", Subjects.LARGE, elic).run();
         double[] reading = Stopwatch.best(
                 10,
                 () -> Picture.read(Subjects.LARGE, Long.MAX_VALUE),
@@ -158,16 +151,54 @@ public final class WaitBenchmark {
         System.out.printf(
                 "  warm reading of the file %.2f s, of a baseline JPEG %.2f s, of a PNG %.2f s%n",
                 reading[0], reading[1], reading[2]);
-        double[] s = Stopwatch.best(480, works.values().toArray(Work[]::new));
-        int i = 0;
-        double warm = 0;
-        for (String name : works.keySet()) {
-            warm = name.startsWith("warm") ? s[i] : warm;
-            System.out.printf(
-                    "  %s %.2f s%s%n",
-                    name, s[i], name.startsWith("warm") ? "" : ", the goal is %.2f".formatted(1.15 * warm + 1));
-            i++;
+        Path coded = WORK.resolve("other.elic");
+        Map<String, Work> encodes = new LinkedHashMap<>();
+        encodes.put("encode of the file", elic("encode", Subjects.LARGE, coded));
+        encodes.put("encode of a baseline JPEG", elic("encode", jpeg, coded));
+        encodes.put("encode of a PNG", elic("encode", png, coded));
+        againstGoal(() -> CODEC.encode(photo), encodes);
+        Map<String, Work> decodes = new LinkedHashMap<>();
+        for (PictureFormat format : PictureFormat.values()) {
+            decodes.put("decode to " + format, elic("decode", elic, WORK.resolve("decoded." + format.extension())));
         }
+        againstGoal(() -> CODEC.decode(bytes), decodes);
+    }
+
+    /**
+     * A command is held against the warm calls just before and after it. Best times would come from different minutes, and a shared
+     * machine's speed differs more between those than a command does from its goal.
+     */
+    private static void againstGoal(Work warm, Map<String, Work> commands) throws Exception {
+        record Run(double seconds, double goal) {
+            double over() {
+                return seconds - goal;
+            }
+        }
+        Map<String, List<Run>> runs = new LinkedHashMap<>();
+        warm.run();
+        double before = Stopwatch.once(warm);
+        for (int round = 0; round < ROUNDS; round++) {
+            for (var command : commands.entrySet()) {
+                double seconds = Stopwatch.once(command.getValue());
+                double after = Stopwatch.once(warm);
+                runs.computeIfAbsent(command.getKey(), name -> new ArrayList<>())
+                        .add(new Run(seconds, 1.15 * (before + after) / 2 + 1));
+                before = after;
+            }
+        }
+        runs.forEach((name, all) -> {
+            all.sort(Comparator.comparingDouble(Run::over));
+            Run middle = all.get(ROUNDS / 2);
+            System.out.printf(
+                    "  bin/elic %s: the median run takes %.2f s against a goal of %.2f; all lie %+.2f to %+.2f s from theirs, and %d of %d meet it%n",
+                    name,
+                    middle.seconds(),
+                    middle.goal(),
+                    all.getFirst().over(),
+                    all.getLast().over(),
+                    all.stream().filter(run -> run.over() <= 0).count(),
+                    ROUNDS);
+        });
     }
 
     private static void jobs() throws Exception {
