@@ -23,7 +23,7 @@ final class PortableProduct {
     private static final int MAX_COLUMNS = 384;
 
     // Rough costs in cycles: of starting a loop, for each sum and term in it, and of moving a value.
-    private static final float LOOP_START = 3.5f;
+    private static final float LOOP_START = 7;
     private static final float MOVE = 1.2f;
 
     private final Lines lines;
