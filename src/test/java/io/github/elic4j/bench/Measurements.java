@@ -51,7 +51,12 @@ public final class Measurements {
         BufferedImage photo = ImageIO.read(new File(file));
         List<Work> works = new ArrayList<>(roundTrip(COMPACT, photo, ROUNDING.withQuality(25)));
         works.addAll(roundTrip(COMPACT, photo, ROUNDING.withQuality(75)));
-        printSeconds(Stopwatch.best(4 * SECONDS, works.toArray(Work[]::new)));
+        // Each job is repeated by itself, as the peers' are. In turns, every encode would pay for a change of quality.
+        double[] seconds = new double[works.size()];
+        for (int i = 0; i < seconds.length; i++) {
+            seconds[i] = Stopwatch.best(SECONDS, works.get(i))[0];
+        }
+        printSeconds(seconds);
     }
 
     private static void official(String model, String file) throws Exception {
