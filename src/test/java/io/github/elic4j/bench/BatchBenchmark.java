@@ -2,6 +2,7 @@ package io.github.elic4j.bench;
 
 import io.github.elic4j.ElicCodec;
 import io.github.elic4j.EncodeOptions;
+import io.github.elic4j.bench.Stopwatch.Work;
 import io.github.elic4j.files.Conversion;
 import io.github.elic4j.files.ElicFiles;
 import io.github.elic4j.files.FolderConversion;
@@ -29,13 +30,9 @@ import java.util.Locale;
 public final class BatchBenchmark {
     private static final ElicCodec CODEC = ElicCodec.defaults();
 
-    private interface Work {
-        void run() throws IOException;
-    }
-
     private BatchBenchmark() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws Exception {
         Path path = Path.of(args[1]);
         switch (args[0]) {
             case "estimate" -> estimate(NamedPicture.of(path).image(), Integer.parseInt(args[2]));
@@ -45,7 +42,7 @@ public final class BatchBenchmark {
         }
     }
 
-    private static void estimate(BufferedImage picture, int rounds) throws IOException {
+    private static void estimate(BufferedImage picture, int rounds) throws Exception {
         compare(
                 rounds,
                 List.of("g_a and both loops", "estimate", "encode"),
@@ -54,7 +51,7 @@ public final class BatchBenchmark {
                 () -> CODEC.encode(picture));
     }
 
-    private static void eval(Path file, int rounds) throws IOException {
+    private static void eval(Path file, int rounds) throws Exception {
         BufferedImage picture = NamedPicture.of(file).image();
         Series ours = new Series("elic4j", Coder.qualities(CODEC.model(), 0, 20, 40, 60, 80, 100));
         compare(
@@ -98,13 +95,11 @@ public final class BatchBenchmark {
     }
 
     /** Prints the median of the later half of the rounds. */
-    private static void compare(int rounds, List<String> names, Work... works) throws IOException {
+    private static void compare(int rounds, List<String> names, Work... works) throws Exception {
         double[][] millis = new double[works.length][rounds];
         for (int round = 0; round < rounds; round++) {
             for (int i = 0; i < works.length; i++) {
-                long start = System.nanoTime();
-                works[i].run();
-                millis[i][round] = (System.nanoTime() - start) / 1e6;
+                millis[i][round] = 1000 * Stopwatch.once(works[i]);
             }
         }
         double first = 0;

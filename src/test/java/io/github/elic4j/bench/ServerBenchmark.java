@@ -57,9 +57,7 @@ public final class ServerBenchmark {
     }
 
     private static void report(String name, Work work) throws Exception {
-        long start = System.nanoTime();
-        work.run();
-        System.out.printf("  %s: %.1f s%n", name, (System.nanoTime() - start) / 1e9);
+        System.out.printf("  %s: %.1f s%n", name, Stopwatch.once(work));
     }
 
     private static void runAll(ExecutorService threads, List<Callable<Object>> calls) throws Exception {
